@@ -1,0 +1,3 @@
+import type { Check } from '../../check.js';
+
+export const ROUTING_CHECKS: Check[] = [];

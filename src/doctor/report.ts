@@ -1,0 +1,49 @@
+import type { UnreadCause } from '../model/read.js';
+import type { Subject } from '../rollout/subject.js';
+import type { Ledger } from '../traffic/ledger.js';
+import type { Reported, Severity } from './check.js';
+
+/** Worst first. */
+export const VERDICTS = [
+  'misrouted',
+  'stuck',
+  'aborted',
+  'unknown',
+  'waiting',
+  'progressing',
+  'undeployed',
+  'healthy',
+] as const;
+export type Verdict = (typeof VERDICTS)[number];
+
+/** Gravest first. */
+export const SEVERITIES: Severity[] = ['error', 'warning', 'info'];
+
+export type Diagnosed = Reported & {
+  /** Unique within one Rollout's report. */
+  key: string;
+  /** The key of the finding of which this is a symptom. */
+  causedBy: string | null;
+};
+
+export interface Skip {
+  what: string;
+  checks: string[];
+  cause: UnreadCause;
+  reason: string;
+}
+
+export interface Report {
+  subject: Subject;
+  verdict: Verdict;
+  /** The line to act on: `shop is stuck: …`. */
+  summary: string;
+  ledger: Ledger;
+  /** Gravest first, each symptom after its cause. */
+  findings: Diagnosed[];
+  skipped: Skip[];
+}
+
+export function isAtLeast(severity: Severity, threshold: Severity): boolean {
+  return SEVERITIES.indexOf(severity) <= SEVERITIES.indexOf(threshold);
+}

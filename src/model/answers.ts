@@ -1,0 +1,37 @@
+import { cached } from './collections.js';
+import type { Kind } from './kind.js';
+import type { KubeObject } from './object.js';
+import { ObjectIndex } from './object-index.js';
+import { type Answer, isLogQuery, type Query, queryKey } from './query.js';
+
+/** What a source has said so far. It outlives a Snapshot, so that an unchanged list is not indexed again. */
+export class Answers {
+  private readonly byQuery = new Map<string, Answer>();
+  private readonly indexes = new WeakMap<KubeObject[], Map<Kind, ObjectIndex>>();
+
+  /** Replaces any earlier answer to the same query. */
+  add(answer: Answer): void {
+    this.byQuery.set(queryKey(answer.query), answer);
+  }
+
+  delete(query: Query): void {
+    this.byQuery.delete(queryKey(query));
+  }
+
+  all(): Answer[] {
+    return [...this.byQuery.values()];
+  }
+
+  /** The answer to this very query, else to a list that holds all it asks for. One that was read is preferred. */
+  covering(query: Query): Answer | undefined {
+    const wider = isLogQuery(query) ? [] : [query.namespace, ''].map((namespace) => ({ kind: query.kind, namespace }));
+    const candidates = [query, ...wider].flatMap((each) => this.byQuery.get(queryKey(each)) ?? []);
+    return candidates.find(({ read }) => read.state !== 'unread') ?? candidates[0];
+  }
+
+  /** The objects of an answer, fitted to the shape of `kind`. */
+  indexOf(objects: KubeObject[], kind: Kind): ObjectIndex {
+    const byKind = cached(this.indexes, objects, () => new Map<Kind, ObjectIndex>());
+    return cached(byKind, kind, () => new ObjectIndex(objects.flatMap((object) => kind.shape.fit(object) ?? [])));
+  }
+}

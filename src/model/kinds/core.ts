@@ -1,0 +1,42 @@
+import { defineKind, type ObjectOf } from '../kind.js';
+import { listOf, number, numberOrText, record, text, textMap } from '../shape.js';
+import { timeOf } from '../time.js';
+
+export const SERVICES = defineKind(
+  { group: '', version: 'v1', kind: 'Service', plural: 'services' },
+  {
+    spec: record({
+      type: text,
+      clusterIP: text,
+      selector: textMap,
+      ports: listOf(record({ name: text, port: number, targetPort: numberOrText, protocol: text, appProtocol: text })),
+    }),
+  },
+);
+export type Service = ObjectOf<typeof SERVICES>;
+
+export const NAMESPACES = defineKind(
+  { group: '', version: 'v1', kind: 'Namespace', plural: 'namespaces', clusterScoped: true },
+  {},
+);
+
+export const EVENTS = defineKind(
+  { group: '', version: 'v1', kind: 'Event', plural: 'events' },
+  {
+    involvedObject: record({ apiVersion: text, kind: text, namespace: text, name: text, uid: text, fieldPath: text }),
+    type: text,
+    reason: text,
+    message: text,
+    count: number,
+    firstTimestamp: text,
+    lastTimestamp: text,
+    eventTime: text,
+    series: record({ count: number, lastObservedTime: text }),
+  },
+);
+export type KubeEvent = ObjectOf<typeof EVENTS>;
+
+/** When the event last happened. */
+export function eventTime({ series, lastTimestamp, eventTime, metadata }: KubeEvent): number {
+  return timeOf(series?.lastObservedTime ?? lastTimestamp ?? eventTime ?? metadata.creationTimestamp) ?? 0;
+}

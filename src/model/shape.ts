@@ -1,0 +1,64 @@
+/**
+ * Describes the fields of an object that the program reads. Objects come from files as well as from a validating
+ * API server, so each passes through its shape once; after that its type can be trusted.
+ */
+export interface Shape<T> {
+  /** `value` less the parts of a wrong type, or undefined if it is wrong as a whole. Sound values are not copied. */
+  fit(value: unknown): T | undefined;
+}
+
+export type Fitted<S> = S extends Shape<infer T> ? T : never;
+
+export function isRecord(value: unknown): value is Record<string, unknown> {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+export const text: Shape<string> = { fit: (value) => (typeof value === 'string' ? value : undefined) };
+export const flag: Shape<boolean> = { fit: (value) => (typeof value === 'boolean' ? value : undefined) };
+export const number: Shape<number> = { fit: (value) => (Number.isFinite(value) ? (value as number) : undefined) };
+export const numberOrText: Shape<number | string> = { fit: (value) => number.fit(value) ?? text.fit(value) };
+export const anything: Shape<unknown> = { fit: (value) => value ?? undefined };
+
+export function listOf<T>(item: Shape<T>): Shape<T[]> {
+  return {
+    fit(value) {
+      if (!Array.isArray(value)) return undefined;
+      const fitted = value.map((entry) => item.fit(entry));
+      const sound = fitted.every((entry, index) => entry !== undefined && entry === value[index]);
+      return sound ? value : fitted.filter((entry) => entry !== undefined);
+    },
+  };
+}
+
+function fitEntries(value: unknown, shapeAt: (key: string) => Shape<unknown> | undefined): unknown {
+  if (!isRecord(value)) return undefined;
+  let result = value;
+  for (const key in value) {
+    const shape = shapeAt(key);
+    if (!shape) continue;
+    const fitted = shape.fit(value[key]);
+    if (fitted === value[key]) continue;
+    if (result === value) result = { ...value };
+    if (fitted === undefined) delete result[key];
+    else result[key] = fitted;
+  }
+  return result;
+}
+
+export function mapOf<T>(entry: Shape<T>): Shape<Record<string, T>> {
+  const shapeAt = (): Shape<T> => entry;
+  return { fit: (value) => fitEntries(value, shapeAt) as Record<string, T> | undefined };
+}
+
+export type Fields = Record<string, Shape<unknown>>;
+export type FittedFields<F extends Fields> = { [K in keyof F]?: Fitted<F[K]> };
+
+/** Every field is optional, and fields that are not listed are kept as they are. */
+export function record<F extends Fields>(fields: F): Shape<FittedFields<F>> {
+  const shapes = new Map(Object.entries(fields));
+  const shapeAt = (key: string): Shape<unknown> | undefined => shapes.get(key);
+  return { fit: (value) => fitEntries(value, shapeAt) as FittedFields<F> | undefined };
+}
+
+export const texts = listOf(text);
+export const textMap = mapOf(text);

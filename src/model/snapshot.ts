@@ -1,0 +1,87 @@
+import type { Answers } from './answers.js';
+import { cached } from './collections.js';
+import type { Kind } from './kind.js';
+import type { KubeObject } from './object.js';
+import type { ObjectIndex } from './object-index.js';
+import {
+  type Answer,
+  describeQuery,
+  type Filter,
+  type LogQuery,
+  type ObjectQuery,
+  type Query,
+  queryKey,
+} from './query.js';
+import { ABSENT, found, mapRead, type Read, unread } from './read.js';
+
+export interface Clock {
+  /** Milliseconds since the epoch. */
+  now: number;
+  /** False when `now` is only the newest time found in the files: a lower bound, which proves no liveness. */
+  exact: boolean;
+}
+
+/**
+ * The cluster as pure code sees it. Asking for something that has not been fetched gives a `pending` read and notes
+ * the query; the loader fetches what was noted and runs the code again. So code asks only for what it uses.
+ */
+export class Snapshot {
+  /** The queries that no answer covers yet. */
+  readonly missing = new Map<string, Query>();
+  /** The answers that were consulted: what a watch subscribes to, and what a capture keeps. */
+  readonly used = new Set<Answer>();
+  private readonly memos = new Map<unknown, Map<unknown, unknown>>();
+
+  constructor(
+    private readonly answers: Answers,
+    readonly origin: 'cluster' | 'files',
+    readonly clock: Clock,
+  ) {}
+
+  get<T extends KubeObject>(kind: Kind<T>, namespace: string, name: string): Read<T> {
+    if (!name) return ABSENT;
+    const read = this.select<T>({ kind, namespace: kind.clusterScoped ? '' : namespace, name });
+    if (read.state !== 'found') return read;
+    return read.value[0] ? found(read.value[0]) : ABSENT;
+  }
+
+  /** An empty namespace means all of them. The list is shared: copy it before sorting. */
+  list<T extends KubeObject>(kind: Kind<T>, namespace: string, filter?: Filter): Read<T[]> {
+    return this.select<T>({ kind, namespace, ...filter });
+  }
+
+  /** The objects of `kind` that `owner` owns. The filter only narrows the request to the server. */
+  owned<T extends KubeObject>(kind: Kind<T>, owner: KubeObject, filter?: Filter): Read<T[]> {
+    const { namespace, uid } = owner.metadata;
+    if (uid === undefined) return found([]);
+    return mapRead(this.index({ kind, namespace, ...filter }), (index) => index.ownedBy(uid) as T[]);
+  }
+
+  log(query: LogQuery): Read<string> {
+    return this.read(query) as Read<string>;
+  }
+
+  /** Computes `compute(snapshot, key)` once for each snapshot, so that many Rollouts share the work. */
+  memo<K, V>(compute: (snapshot: Snapshot, key: K) => V, key: K): V {
+    const results = cached(this.memos, compute, () => new Map<unknown, unknown>());
+    return cached(results, key, () => compute(this, key)) as V;
+  }
+
+  private select<T extends KubeObject>(query: ObjectQuery): Read<T[]> {
+    return mapRead(this.index(query), (index) => index.select(query) as T[]);
+  }
+
+  private index(query: ObjectQuery): Read<ObjectIndex> {
+    return mapRead(this.read(query) as Read<KubeObject[]>, (objects) => this.answers.indexOf(objects, query.kind));
+  }
+
+  private read(query: Query): Answer['read'] {
+    const answer = this.answers.covering(query);
+    if (answer) {
+      this.used.add(answer);
+      return answer.read;
+    }
+    this.missing.set(queryKey(query), query);
+    return unread(describeQuery(query), 'pending', 'not read yet');
+  }
+}

@@ -1,0 +1,37 @@
+import type { KubeObject } from './object.js';
+import { isRecord } from './shape.js';
+import { timeOf } from './time.js';
+
+export interface Writer {
+  manager: string;
+  time: number | undefined;
+  subresource: string | undefined;
+}
+
+/** Who `managedFields` credits with a field, latest first. It is evidence of who wrote it, not proof. */
+export function writersOf(object: KubeObject, ...path: string[]): Writer[] {
+  const holdsPath = (fields: unknown): boolean =>
+    path.reduce((level, key) => (isRecord(level) ? level[`f:${key}`] : undefined), fields) !== undefined;
+  return (object.metadata.managedFields ?? [])
+    .filter(({ fieldsV1 }) => holdsPath(fieldsV1))
+    .map(({ manager = 'unknown', time, subresource }) => ({ manager, time: timeOf(time), subresource }))
+    .sort((a, b) => (b.time ?? 0) - (a.time ?? 0));
+}
+
+export type SyncTool = 'Argo CD' | 'Flux' | 'Helm';
+
+export function syncToolOfManager(manager: string): SyncTool | undefined {
+  if (/^argocd/.test(manager)) return 'Argo CD';
+  if (/^(kustomize|helm)-controller$/.test(manager)) return 'Flux';
+  return /^helm$/i.test(manager) ? 'Helm' : undefined;
+}
+
+/** The tool that applies this object from Git or a chart, and so may put back a change made by hand. */
+export function syncToolOf({ metadata }: KubeObject): SyncTool | undefined {
+  const marks = Object.keys({ ...metadata.labels, ...metadata.annotations });
+  const tools = (metadata.managedFields ?? []).map(({ manager = '' }) => syncToolOfManager(manager));
+  const marked = (pattern: RegExp): boolean => marks.some((key) => pattern.test(key));
+  if (tools.includes('Argo CD') || marked(/^argocd\.argoproj\.io\/(tracking-id|instance)$/)) return 'Argo CD';
+  if (tools.includes('Flux') || marked(/^(kustomize|helm)\.toolkit\.fluxcd\.io\/name$/)) return 'Flux';
+  return tools.includes('Helm') || marked(/^meta\.helm\.sh\/release-name$/) ? 'Helm' : undefined;
+}

@@ -1,0 +1,114 @@
+import { cached } from '../model/collections.js';
+import { ANALYSIS_RUNS, type AnalysisRun, EXPERIMENTS, type Experiment } from '../model/kinds/analysis.js';
+import { EVENTS, eventTime, type KubeEvent } from '../model/kinds/core.js';
+import { PODS, type Pod } from '../model/kinds/pod.js';
+import { HASH_LABEL, type Rollout } from '../model/kinds/rollout.js';
+import { REPLICA_SETS, type ReplicaSet } from '../model/kinds/workloads.js';
+import { groupOf, type KubeObject, type Ref, refOf } from '../model/object.js';
+import { ABSENT, found, known, mapRead, type Read } from '../model/read.js';
+import { type Selector, selectorKeys } from '../model/selector.js';
+import type { Snapshot } from '../model/snapshot.js';
+import { hashOf } from './revisions.js';
+import { type Workload, workloadOf } from './workload.js';
+
+const HAS_HASH: Selector = { matchExpressions: [{ key: HASH_LABEL, operator: 'Exists' }] };
+
+/** One Rollout in a snapshot, with the objects that belong to it. Nothing is read until it is asked for. */
+export class Subject {
+  readonly name: string;
+  readonly namespace: string;
+  readonly ref: Ref;
+  readonly now: number;
+  private readonly memos = new Map<unknown, unknown>();
+
+  constructor(
+    readonly rollout: Rollout,
+    readonly snapshot: Snapshot,
+  ) {
+    this.name = rollout.metadata.name;
+    this.namespace = rollout.metadata.namespace;
+    this.ref = refOf(rollout);
+    this.now = snapshot.clock.now;
+  }
+
+  /** Computes `compute(subject)` once, so that checks and views share the work. */
+  memo<V>(compute: (subject: Subject) => V): V {
+    return cached(this.memos, compute, () => compute(this)) as V;
+  }
+
+  get workload(): Read<Workload> {
+    return workloadOf(this.rollout, this.snapshot);
+  }
+
+  /** The Rollout's own selector, else that of the referenced workload. */
+  get selector(): Selector | undefined {
+    return this.rollout.spec?.selector ?? known(this.workload)?.selector;
+  }
+
+  get replicaSets(): Read<ReplicaSet[]> {
+    return this.memo(ownedReplicaSets);
+  }
+
+  /** The ReplicaSet of `status.currentPodHash`. */
+  get newReplicaSet(): Read<ReplicaSet> {
+    return this.replicaSetWithHash(this.rollout.status?.currentPodHash);
+  }
+
+  get stableReplicaSet(): Read<ReplicaSet> {
+    return this.replicaSetWithHash(this.rollout.status?.stableRS);
+  }
+
+  replicaSetWithHash(hash: string | undefined): Read<ReplicaSet> {
+    const read = this.replicaSets;
+    if (read.state !== 'found') return read;
+    const replicaSet = hash ? read.value.find((candidate) => hashOf(candidate) === hash) : undefined;
+    return replicaSet ? found(replicaSet) : ABSENT;
+  }
+
+  /** Every pod that the selector matches, whoever owns it. */
+  get selectedPods(): Read<Pod[]> {
+    const labels = usable(this.selector);
+    return labels ? this.snapshot.list(PODS, this.namespace, { labels }) : found([]);
+  }
+
+  /** The pods of one of `replicaSets`, terminating ones included. */
+  podsOf(replicaSet: ReplicaSet): Read<Pod[]> {
+    return this.snapshot.owned(PODS, replicaSet, { labels: usable(this.selector) ?? replicaSet.spec?.selector });
+  }
+
+  /** Of every revision. Those of an Experiment belong to it, and are not among them. */
+  get analysisRuns(): Read<AnalysisRun[]> {
+    return this.snapshot.owned(ANALYSIS_RUNS, this.rollout);
+  }
+
+  get experiments(): Read<Experiment[]> {
+    return this.snapshot.owned(EXPERIMENTS, this.rollout);
+  }
+
+  /** Oldest first. Events of an earlier object with the same name are left out. */
+  eventsOf(object: KubeObject): Read<KubeEvent[]> {
+    const { name, namespace, uid } = object.metadata;
+    const fields = { 'involvedObject.kind': object.kind, 'involvedObject.name': name };
+    const concernsObject = ({ involvedObject: about = {} }: KubeEvent): boolean =>
+      about.uid && uid
+        ? about.uid === uid
+        : groupOf(about.apiVersion ?? object.apiVersion) === groupOf(object.apiVersion);
+    return mapRead(this.snapshot.list(EVENTS, namespace, { fields }), (events) =>
+      events.filter(concernsObject).sort((a, b) => eventTime(a) - eventTime(b)),
+    );
+  }
+}
+
+/** An empty selector would read the whole namespace. */
+function usable(selector: Selector | undefined): Selector | undefined {
+  return selector && selectorKeys(selector).length > 0 ? selector : undefined;
+}
+
+function ownedReplicaSets(subject: Subject): Read<ReplicaSet[]> {
+  const { rollout, snapshot } = subject;
+  if (!rollout.spec?.selector) {
+    const { workload } = subject;
+    if (workload.state === 'unread' && workload.cause === 'pending') return workload;
+  }
+  return snapshot.owned(REPLICA_SETS, rollout, { labels: usable(subject.selector) ?? HAS_HASH });
+}

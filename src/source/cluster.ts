@@ -1,0 +1,51 @@
+import type { Kind } from '../model/kind.js';
+import type { KubeObject } from '../model/object.js';
+import type { Patch } from '../model/patch.js';
+import type { Snapshot } from '../model/snapshot.js';
+import type { Loaded } from './load.js';
+import type { Source } from './source.js';
+
+export interface ReadOptions {
+  /**
+   * For many Rollouts: one list for each kind in a namespace, or in the whole cluster, answers every query of that
+   * kind. Where such a list is forbidden, the narrower queries are asked as they are.
+   */
+  widen?: 'namespace' | 'cluster';
+  /** Lets the server answer lists from its cache, which is faster and may lag. Never plan a write on it. */
+  allowStale?: boolean;
+}
+
+export interface FollowOptions extends ReadOptions {
+  /** Ends the iteration, without an error. */
+  signal: AbortSignal;
+  /** Also recomputes this often (in milliseconds) when nothing changed, for results that depend on the clock. */
+  tick?: number;
+}
+
+export interface Update<T> extends Loaded<T> {
+  /** Set while the value may be out of date: when the data was last known to be current, and what went wrong. */
+  disconnected?: { since: number; reason: string };
+}
+
+export interface WriteOptions {
+  /** The server checks the write and stores nothing. */
+  dryRun?: boolean;
+}
+
+/** One cluster, as one user. Requests that fail throw a `KubeError` whose message says what to do. */
+export interface Cluster {
+  /** The kubeconfig context in use; there is none inside a pod or with `--server` alone. */
+  context: string | undefined;
+  server: string;
+  /** `-n`, else the context's, else the pod's own, else `default`. */
+  namespace: string;
+  source(options?: ReadOptions): Source;
+  /**
+   * `load`, kept current by watches: yields at once, then after each change to anything that `compute` read.
+   * Changes that arrive while the consumer is busy are folded into one update. What `compute` throws ends it.
+   */
+  follow<T>(compute: (snapshot: Snapshot) => T, options: FollowOptions): AsyncIterable<Update<T>>;
+  /** Sent once: when a reply is lost, the error says so and the caller decides what to do. */
+  patch(patch: Patch, options?: WriteOptions): Promise<KubeObject>;
+  create(kind: Kind, namespace: string, object: unknown, options?: WriteOptions): Promise<KubeObject>;
+}

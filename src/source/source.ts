@@ -1,0 +1,13 @@
+import type { Answer, Query } from '../model/query.js';
+import type { Clock } from '../model/snapshot.js';
+
+/** Where objects come from: a cluster, or files. */
+export interface Source {
+  origin: 'cluster' | 'files';
+  clock(): Clock;
+  /**
+   * Answers every query, side by side. One answer to a wider query may cover several. A read that fails is an
+   * `unread` answer, not an exception. Objects have an `apiVersion`, a `kind`, a name and a namespace.
+   */
+  answer(queries: Query[]): Promise<Answer[]>;
+}

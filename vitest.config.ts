@@ -1,0 +1,21 @@
+import { defineConfig } from 'vitest/config';
+
+// The limits only end a test that hangs. No test asserts a time.
+const patience = { testTimeout: 120_000, hookTimeout: 180_000 };
+
+export default defineConfig({
+  test: {
+    projects: [
+      { test: { name: 'unit', include: ['test/**/*.test.ts'], exclude: ['test/{cluster,e2e}/**'], ...patience } },
+      {
+        test: {
+          name: 'cluster',
+          include: ['test/cluster/**/*.test.ts'],
+          globalSetup: ['test/cluster/support/global-setup.ts'],
+          ...patience,
+        },
+      },
+      { test: { name: 'e2e', include: ['test/e2e/**/*.test.ts'], ...patience, testTimeout: 300_000 } },
+    ],
+  },
+});
