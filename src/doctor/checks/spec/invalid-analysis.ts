@@ -1,0 +1,25 @@
+import type { Check } from '../../check.js';
+import { analysisFaults } from '../../validation/analysis-rules.js';
+import { unreadAmong } from '../../validation/reference-rules.js';
+import { analysesOf } from '../../validation/references.js';
+import { isAccepted, weigh } from '../../validation/refusal.js';
+
+export const invalidAnalysis: Check = {
+  id: 'invalid-analysis',
+  doc: {
+    title: 'The templates of an analysis do not make a run',
+    fault:
+      'The controller refuses the Rollout if an argument gets no value, a placeholder names no argument, merged templates clash over a name, or a step or promotion analysis has a metric with an `interval` and no `count`, which would never end.',
+    remedy: 'Correct the template, or the arguments that the Rollout passes.',
+    sound: 'A background analysis without a `count`. An argument with a default, or from a Secret.',
+  },
+  judgesManifests: true,
+  *run(subject) {
+    if (isAccepted(subject)) return;
+    yield* weigh(subject, subject.memo(analysisFaults), { betweenObjects: true });
+    yield* unreadAmong(
+      subject,
+      subject.memo(analysesOf).flatMap(({ templates }) => templates),
+    );
+  },
+};

@@ -1,0 +1,31 @@
+import type { Check } from '../../check.js';
+import { referenceFaults, unreadAmong } from '../../validation/reference-rules.js';
+import { experimentReferences, requiredReferences } from '../../validation/references.js';
+import { statementOf, weigh, withEvidence } from '../../validation/refusal.js';
+
+export const referenceMissing: Check = {
+  id: 'reference-missing',
+  doc: {
+    title: 'A Service, analysis template or workload is missing',
+    fault:
+      "The Rollout names a Service, an analysis template (also through another template) or a workload that its controller cannot find. A template may exist in the other scope, or have another controller's instance id. It is an error once the controller has refused the Rollout, and a warning until then.",
+    remedy: 'Create the object, or correct its name, `clusterScope` or instance id label.',
+    sound: 'The first 30 seconds of an apply. An object that is merely not among the manifests.',
+  },
+  judgesManifests: true,
+  *run(subject) {
+    const required = requiredReferences(subject);
+    const ofExperiments = experimentReferences(subject).filter(
+      ({ kind, name }) => !required.some((other) => other.kind === kind && other.name === name),
+    );
+    yield* weigh(subject, referenceFaults(subject, required), { betweenObjects: true });
+    for (const fault of referenceFaults(subject, ofExperiments)) {
+      const statement = statementOf(fault, subject.rollout);
+      yield withEvidence(
+        { ...statement, severity: 'warning' as const },
+        'An update that reaches this step is aborted.',
+      );
+    }
+    yield* unreadAmong(subject, [...required, ...ofExperiments]);
+  },
+};

@@ -1,0 +1,23 @@
+import type { Check } from '../../check.js';
+import { unreadAmong } from '../../validation/reference-rules.js';
+import { serviceReferences } from '../../validation/references.js';
+import { isAccepted, weigh } from '../../validation/refusal.js';
+import { sharedServiceFaults } from '../../validation/service-rules.js';
+
+export const serviceAlreadyManaged: Check = {
+  id: 'service-already-managed',
+  doc: {
+    title: 'A Service belongs to another Rollout',
+    fault:
+      'The controller marks each Service with the Rollout that manages its selector, and refuses any other Rollout that names it. Among manifests, two Rollouts of one namespace name the same Service.',
+    remedy:
+      'Give each Rollout Services of its own. If the other Rollout is gone, remove the annotation `argo-rollouts.argoproj.io/managed-by-rollouts` from the Service.',
+    sound: 'A Service that selects the pods of several Rollouts, and that none of them names.',
+  },
+  judgesManifests: true,
+  *run(subject) {
+    if (isAccepted(subject)) return;
+    yield* weigh(subject, subject.memo(sharedServiceFaults), { betweenObjects: true });
+    yield* unreadAmong(subject, subject.memo(serviceReferences));
+  },
+};

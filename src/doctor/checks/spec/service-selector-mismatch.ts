@@ -1,0 +1,22 @@
+import type { Check } from '../../check.js';
+import { unreadAmong } from '../../validation/reference-rules.js';
+import { serviceReferences, workloadReferences } from '../../validation/references.js';
+import { isAccepted, weigh } from '../../validation/refusal.js';
+import { serviceSelectorFaults } from '../../validation/service-rules.js';
+
+export const serviceSelectorMismatch: Check = {
+  id: 'service-selector-mismatch',
+  doc: {
+    title: 'A Service selects on a label that the pod template lacks',
+    fault:
+      'A Service that the Rollout names has a selector entry that the pod template does not match, so the controller refuses the Rollout. The usual cause is a label that changes with each release, such as a version.',
+    remedy: 'Select only on labels that every revision has. The controller adds the hash of the right revision.',
+    sound: 'The `rollouts-pod-template-hash` entry that the controller adds. The first 30 seconds of an apply.',
+  },
+  judgesManifests: true,
+  *run(subject) {
+    if (isAccepted(subject)) return;
+    yield* weigh(subject, subject.memo(serviceSelectorFaults), { betweenObjects: true });
+    yield* unreadAmong(subject, [...subject.memo(serviceReferences), ...workloadReferences(subject)]);
+  },
+};

@@ -1,0 +1,101 @@
+import { conditionOf, isLive, type KubeObject, refLabel, refOf } from '../../model/object.js';
+import { formatSpan, SECOND, timeOf } from '../../model/time.js';
+import type { Subject } from '../../rollout/subject.js';
+import type { Finding } from '../check.js';
+import { describeFault, type Fault } from './fault.js';
+
+/** The controller's `InvalidSpec` condition. It names only the first fault that the controller met. */
+export interface Refusal {
+  message: string;
+  since: number | undefined;
+}
+
+/** The controller looks at a refused Rollout again every 20 seconds. */
+const APPLY_GRACE = 30 * SECOND;
+
+export const NOTHING_MOVES = 'Until the controller accepts the Rollout, it neither updates nor scales it.';
+
+function hasUnseenEdit({ rollout }: Subject): boolean {
+  const observed = rollout.status?.observedGeneration;
+  return observed === undefined || Number(observed) < (rollout.metadata.generation ?? 0);
+}
+
+/** Undefined also when the spec has been edited since, as the condition then describes the past. */
+export function refusalOf(subject: Subject): Refusal | undefined {
+  const condition = conditionOf(subject.rollout.status?.conditions, 'InvalidSpec');
+  if (!condition || condition.status === 'False') return undefined;
+  if (subject.rollout.status?.observedGeneration !== undefined && hasUnseenEdit(subject)) return undefined;
+  return {
+    message: (condition.message ?? '').replace(/^The Rollout ".*?" is invalid: /, ''),
+    since: timeOf(condition.lastTransitionTime),
+  };
+}
+
+/** The controller has seen this spec and raised no objection. Its version may allow what our rules do not. */
+export function isAccepted(subject: Subject): boolean {
+  return isLive(subject.rollout) && !hasUnseenEdit(subject) && !refusalOf(subject);
+}
+
+/** The controller leaves the strategy's name out of some paths. */
+function withoutStrategy(text: string): string {
+  return text.replace(/\bstrategy\.(canary|blueGreen)\./g, 'strategy.');
+}
+
+export function isAbout({ message }: Refusal, { field, echo }: Pick<Fault, 'field' | 'echo'>): boolean {
+  return withoutStrategy(message).includes(withoutStrategy(echo ?? field));
+}
+
+/** Whether `time` is so recent that the rest of an apply may be on its way. A clock that is a lower bound cannot say. */
+export function isFresh({ snapshot, now }: Subject, time: number | undefined): boolean {
+  return snapshot.clock.exact && time !== undefined && now - time < APPLY_GRACE;
+}
+
+/** What every finding about a fault has, whatever its severity. */
+export function statementOf(
+  fault: Fault,
+  judged: KubeObject,
+): Omit<Finding & { severity: 'warning' }, 'severity' | 'impact'> {
+  const { object = judged, field, related, evidence = [], remedy, steps } = fault;
+  const summary = `${refLabel(object)}: ${describeFault(fault)}`;
+  return {
+    object: refOf(object),
+    field,
+    related,
+    summary,
+    headline: object === judged ? describeFault(fault) : summary,
+    evidence,
+    fix: { summary: remedy, steps },
+  };
+}
+
+export function withEvidence<T extends { evidence?: string[] }>(finding: T, ...more: string[]): T {
+  return { ...finding, evidence: [...(finding.evidence ?? []), ...more] };
+}
+
+/**
+ * Weighs faults against what the controller says: errors on a manifest or a refused Rollout, warnings before the
+ * controller has spoken. A fault `betweenObjects` is normal for a moment, while an apply changes one and then the other.
+ */
+export function weigh(subject: Subject, faults: Fault[], { betweenObjects = false } = {}): Finding[] {
+  const refusal = refusalOf(subject);
+  const named = faults.filter((fault) => refusal && isAbout(refusal, fault)).slice(0, 1);
+  return [...new Set([...named, ...faults])].map((fault): Finding => {
+    const statement = statementOf(fault, subject.rollout);
+    const error: Finding = { ...statement, severity: 'error', impact: 'stuck' };
+    if (!isLive(subject.rollout)) return error;
+    if (!refusal) {
+      return withEvidence(
+        { ...statement, severity: 'warning' },
+        'Expect the controller to refuse the Rollout at its next pass.',
+      );
+    }
+    if (betweenObjects && isFresh(subject, refusal.since)) {
+      const age = formatSpan(subject.now - (refusal.since ?? 0));
+      return withEvidence(
+        { ...statement, severity: 'info' },
+        `This began ${age} ago, so an apply may still be under way.`,
+      );
+    }
+    return fault === named[0] ? withEvidence(error, `The controller says: ${refusal.message}`, NOTHING_MOVES) : error;
+  });
+}
