@@ -1,7 +1,83 @@
 import type { Command } from 'commander';
+import { CHECKS } from '../doctor/registry.js';
+import type { Report } from '../doctor/report.js';
+import { parseSelector } from '../model/selector.js';
+import { doctorJson } from '../render/doctor/json.js';
+import { reportLines } from '../render/doctor/report.js';
+import { triageLines } from '../render/doctor/triage.js';
+import type { ReadOptions } from '../source/cluster.js';
+import { examine, type Scope } from './doctor/examine.js';
+import { type RepairFlags, repair, withRepairFlags } from './doctor/repair.js';
+import type { Context } from './shared/context.js';
+import { outputOption, withExamples } from './shared/flags.js';
+import { type InputFlags, openInput, withControllerLogFlag, withFileFlags } from './shared/input.js';
+import { kindNamed, rolloutName } from './shared/names.js';
+import { reachesThreshold, type ThresholdFlags, withThresholdFlags } from './shared/thresholds.js';
 
-export function define(command: Command): void {
-  command.action(() => {
-    throw new Error(`${command.name()} is not built yet`);
-  });
+interface Flags extends InputFlags, ThresholdFlags, RepairFlags {
+  output?: 'json' | 'yaml';
+  selector?: string;
+  allNamespaces?: boolean;
+}
+
+function nameIn(words: string[], flags: Flags): string | undefined {
+  const [word, extra] = words.length > 1 && kindNamed(words[0] ?? '') === 'Rollout' ? words.slice(1) : words;
+  if (extra !== undefined) throw new Error('doctor takes one name; with none, it examines every Rollout');
+  if (word === undefined) return undefined;
+  if (flags.allNamespaces || flags.selector !== undefined) throw new Error('a name cannot be combined with -A or -l');
+  return rolloutName(word);
+}
+
+function noRollouts({ namespace, labels }: Scope, flags: Flags): string {
+  const place = [flags.filename && 'the files', namespace && `namespace "${namespace}"`].filter(Boolean).join(' for ');
+  return `no Rollout${labels ? ` matches ${flags.selector}` : ''} in ${place || 'any namespace'}`;
+}
+
+function exitCodeOf(reports: Report[], flags: Flags): number {
+  if (reports.some(({ findings }) => reachesThreshold(findings, flags))) return 1;
+  return reports.some(({ verdict }) => verdict === 'unknown') ? 2 : 0;
+}
+
+async function doctor(context: Context, words: string[], flags: Flags): Promise<void> {
+  const name = nameIn(words, flags);
+  if (flags.fix && (!name || flags.filename))
+    throw new Error('--fix repairs one Rollout on a cluster: give its name, and no -f');
+  const labels = flags.selector === undefined ? undefined : parseSelector(flags.selector);
+  const reach: ReadOptions = name ? {} : { widen: flags.allNamespaces ? 'cluster' : 'namespace' };
+  const input = await openInput(context, flags, { ...reach, allowStale: !flags.fix });
+  const scope = { namespace: flags.allNamespaces ? '' : input.namespace, name, labels, ignore: flags.ignore };
+
+  let { value: reports, snapshot } = await examine(input, scope);
+  if (flags.fix && reports[0]) {
+    reports = [await repair(context, flags, reports[0], async () => (await examine(input, scope)).value[0] as Report)];
+  }
+  // Examining nothing proves nothing, so a mistyped namespace or selector must not pass for health.
+  if (reports.length === 0) throw new Error(noRollouts(scope, flags));
+  const [only, second] = reports;
+  if (flags.output) context.out.data(flags.output, doctorJson(reports, snapshot, input.connection));
+  else if (only && !second) context.out.lines(reportLines(only, input.connection));
+  else context.out.lines(triageLines(reports, input.connection));
+  context.exitCode = exitCodeOf(reports, flags);
+}
+
+export function define(command: Command, context: Context): void {
+  command
+    .usage('[NAME] [options]')
+    .argument('[name...]', 'the Rollout; without one, all in the namespace, worst first')
+    .option('-l, --selector <selector>', 'only Rollouts with these labels')
+    .option('-A, --all-namespaces', 'the Rollouts of every namespace')
+    .addOption(outputOption('json', 'yaml'))
+    .action((words: string[], flags: Flags) => doctor(context, words, flags));
+  withControllerLogFlag(withFileFlags(command));
+  withThresholdFlags(
+    command,
+    CHECKS.map(({ id }) => id),
+  );
+  withRepairFlags(command);
+  withExamples(command, [
+    ['Why is it stuck, and where does its traffic go?', 'doctor shop'],
+    ['Triage a whole cluster', 'doctor -A'],
+    ['Diagnose a dump, with no cluster', 'doctor -f dump.yaml --controller-log controller.log'],
+    ['Apply the fixes that have one right answer', 'doctor shop --fix'],
+  ]);
 }

@@ -41,6 +41,8 @@ interface FindingBody {
   explains?: (symptom: Reported) => boolean;
   /** The cause lies outside this Rollout, so a report on many tells it once. Its words must not name the Rollout. */
   shared?: boolean;
+  /** It may be no more than a pass in flight, so on a cluster it is reported only if a second read agrees. */
+  recheck?: boolean;
 }
 
 /** `error`: stuck, failed or misrouted now. `warning`: will bite, or may. `info`: by design, and worth explaining. */

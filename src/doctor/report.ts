@@ -38,6 +38,8 @@ export interface Report {
   verdict: Verdict;
   /** The line to act on: `shop is stuck: …`. */
   summary: string;
+  /** The summary without the name, the verdict and the traffic, for a table that has columns for those. */
+  detail: string;
   ledger: Ledger;
   /** Gravest first, each symptom after its cause. */
   findings: Diagnosed[];
@@ -46,4 +48,15 @@ export interface Report {
 
 export function isAtLeast(severity: Severity, threshold: Severity): boolean {
   return SEVERITIES.indexOf(severity) <= SEVERITIES.indexOf(threshold);
+}
+
+/** Whether the report holds anything that someone should look at. */
+export function isTroubled({ verdict, findings }: Report): boolean {
+  return verdict === 'unknown' || findings.some(({ severity }) => severity !== 'info');
+}
+
+/** By verdict, and within one, those with an error or a warning first. Equal ones keep their order. */
+export function worstFirst(reports: Report[]): Report[] {
+  const rank = (report: Report): number => 2 * VERDICTS.indexOf(report.verdict) + Number(!isTroubled(report));
+  return reports.toSorted((a, b) => rank(a) - rank(b));
 }

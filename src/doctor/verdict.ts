@@ -39,7 +39,11 @@ function exposureOf({ rollout }: Subject, { exposure }: Ledger, { verdict, detai
   return `; ${detail.includes(revision) && !/\bstable\b/.test(detail) && verdict === 'waiting' ? 'it' : revision} gets ${exposure === 0 ? 'no requests' : `${percent(exposure)} of requests`}`;
 }
 
-export function judge(subject: Subject, findings: Diagnosed[], ledger: Ledger): Pick<Report, 'verdict' | 'summary'> {
+export function judge(
+  subject: Subject,
+  findings: Diagnosed[],
+  ledger: Ledger,
+): Pick<Report, 'verdict' | 'summary' | 'detail'> {
   const manifest: Motion | undefined = isLive(subject.rollout)
     ? undefined
     : { verdict: 'undeployed', detail: 'only its spec was judged' };
@@ -48,6 +52,7 @@ export function judge(subject: Subject, findings: Diagnosed[], ledger: Ledger): 
   const caveat = warnings > 0 ? ` (${count(warnings, 'warning')})` : '';
   return {
     verdict: motion.verdict,
+    detail: motion.detail + caveat,
     summary: `${subject.name} ${PHRASES[motion.verdict]}: ${motion.detail}${exposureOf(subject, ledger, motion)}${caveat}`,
   };
 }

@@ -25,7 +25,8 @@ export class Answers {
   /** The answer to this very query, else to a list that holds all it asks for. One that was read is preferred. */
   covering(query: Query): Answer | undefined {
     const wider = isLogQuery(query) ? [] : [query.namespace, ''].map((namespace) => ({ kind: query.kind, namespace }));
-    const candidates = [query, ...wider].flatMap((each) => this.byQuery.get(queryKey(each)) ?? []);
+    const answerTo = (asked: Query): Answer[] => [this.byQuery.get(queryKey(asked)) ?? []].flat();
+    const candidates = [...answerTo(query), ...wider.flatMap(answerTo).filter((answer) => !('partial' in answer))];
     return candidates.find(({ read }) => read.state !== 'unread') ?? candidates[0];
   }
 

@@ -32,6 +32,8 @@ export type Query = ObjectQuery | LogQuery;
 export interface ObjectAnswer {
   query: ObjectQuery;
   read: Read<KubeObject[]>;
+  /** The list may lack whole namespaces, so it says nothing about narrower queries. */
+  partial?: boolean;
 }
 
 export interface LogAnswer {

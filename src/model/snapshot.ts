@@ -27,16 +27,27 @@ export interface Clock {
  */
 export class Snapshot {
   /** The queries that no answer covers yet. */
-  readonly missing = new Map<string, Query>();
+  readonly missing: Map<string, Query>;
   /** The answers that were consulted: what a watch subscribes to, and what a capture keeps. */
-  readonly used = new Set<Answer>();
+  readonly used: Set<Answer>;
+  private readonly narrow: boolean;
   private readonly memos = new Map<unknown, Map<unknown, unknown>>();
 
   constructor(
     private readonly answers: Answers,
     readonly origin: 'cluster' | 'files',
     readonly clock: Clock,
-  ) {}
+    whole?: Snapshot,
+  ) {
+    this.missing = whole?.missing ?? new Map();
+    this.used = whole?.used ?? new Set();
+    this.narrow = whole !== undefined;
+  }
+
+  /** The same snapshot for a quick look: it reads named and selected objects, and leaves whole lists unread. */
+  narrowed(): Snapshot {
+    return new Snapshot(this.answers, this.origin, this.clock, this);
+  }
 
   get<T extends KubeObject>(kind: Kind<T>, namespace: string, name: string): Read<T> {
     if (!name) return ABSENT;
@@ -72,6 +83,9 @@ export class Snapshot {
   }
 
   private index(query: ObjectQuery): Read<ObjectIndex> {
+    if (this.narrow && (!query.namespace || !(query.name || query.labels))) {
+      return unread(describeQuery(query), 'unsupported', 'left out of a quick look');
+    }
     return mapRead(this.read(query) as Read<KubeObject[]>, (objects) => this.answers.indexOf(objects, query.kind));
   }
 

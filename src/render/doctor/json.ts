@@ -1,0 +1,48 @@
+import { type Diagnosed, type Report, worstFirst } from '../../doctor/report.js';
+import type { Snapshot } from '../../model/snapshot.js';
+import { formatTime } from '../../model/time.js';
+import type { LedgerRow } from '../../traffic/ledger.js';
+import type { Target } from '../shell.js';
+import { fixCommands } from './findings.js';
+
+// Fields are picked one by one, because each that gets out is a promise. schemas/doctor.schema.json describes them.
+
+function rounded(share: number | null): number | null {
+  return share === null ? null : Math.round(share * 1e4) / 1e4;
+}
+
+export function ledgerRowJson(row: LedgerRow): object {
+  const { route, rule, router, purpose, managed } = row;
+  return {
+    ...{ route, rule, router, purpose, managed },
+    intended: rounded(row.intended),
+    recorded: rounded(row.recorded),
+    configured: rounded(row.configured),
+    effective: rounded(row.effective),
+    unserved: rounded(row.unserved),
+    backends: row.backends.map(({ name, side, share, readyPods }) => ({
+      name,
+      side,
+      share: rounded(share),
+      readyPods: readyPods && { new: readyPods.new, other: readyPods.other },
+    })),
+  };
+}
+
+function findingJson(finding: Diagnosed, target: Target): object {
+  const { key, id, severity, object, field = null, related = [], summary, evidence = [], causedBy, fix } = finding;
+  const remedy = fix && { summary: fix.summary, commands: fixCommands(finding, target), snippet: fix.snippet ?? null };
+  return { key, id, severity, object, field, related, summary, evidence, causedBy, fix: remedy ?? null };
+}
+
+export function doctorJson(reports: Report[], { clock, origin }: Snapshot, connection: Target['connection']): object {
+  const rollouts = worstFirst(reports).map(
+    ({ subject: { namespace, name }, verdict, summary, ledger, findings, skipped }) => ({
+      ...{ namespace, name, verdict, summary },
+      traffic: ledger.rows.map(ledgerRowJson),
+      findings: findings.map((finding) => findingJson(finding, { connection, namespace })),
+      skipped,
+    }),
+  );
+  return { at: formatTime(clock.now), source: origin, rollouts };
+}

@@ -1,0 +1,68 @@
+import { type Diagnosed, type Report, worstFirst } from '../../doctor/report.js';
+import { groupBy } from '../../model/collections.js';
+import { count, enumerate, percent } from '../../model/wording.js';
+import { isUpdating } from '../../rollout/revisions.js';
+import { stepPositionOf } from '../../rollout/steps.js';
+import { type Line, paragraphs, toned } from '../line.js';
+import type { Target } from '../shell.js';
+import { table } from '../table.js';
+import { causeAndSymptomLines, findingLines } from './findings.js';
+import { skipLines } from './report.js';
+import { verdictIcon } from './verdict.js';
+
+function tallyLine(reports: Report[]): Line {
+  const tally = [...groupBy(reports, ({ verdict }) => verdict)].map(([verdict, { length }]) => `${length} ${verdict}`);
+  const warned = reports.filter(({ findings }) => findings.some(({ severity }) => severity === 'warning')).length;
+  const caveat = warned > 0 ? ` (${warned} with warnings)` : '';
+  return [toned('strong', `${count(reports.length, 'Rollout')}: ${tally.join(', ')}${caveat}`)];
+}
+
+/** The causes that several Rollouts have in common, each with those Rollouts. */
+function sharedCauses(reports: Report[]): { finding: Diagnosed; report: Report }[][] {
+  const shared = reports.flatMap((report) =>
+    report.findings.filter(({ shared, causedBy }) => shared && !causedBy).map((finding) => ({ finding, report })),
+  );
+  return [...groupBy(shared, ({ finding }) => `${finding.key} ${finding.summary}`).values()].filter(
+    ({ length }) => length > 1,
+  );
+}
+
+/** Many Rollouts: a table, worst first, then what is wrong with each. A cause that they share is told once. */
+export function triageLines(unordered: Report[], connection: Target['connection']): Line[] {
+  const reports = worstFirst(unordered);
+  const spansNamespaces = new Set(reports.map(({ subject }) => subject.namespace)).size > 1;
+  const nameOf = ({ subject }: Report): string => (spansNamespaces ? `${subject.namespace}/` : '') + subject.name;
+  const targetOf = ({ subject }: Report): Target => ({ connection, namespace: subject.namespace });
+
+  const rows = reports.map((report) => {
+    const { subject, verdict, detail, ledger } = report;
+    const exposure = isUpdating(subject.rollout) && ledger.exposure !== null ? percent(ledger.exposure) : '-';
+    return [
+      nameOf(report),
+      [verdictIcon(report), ` ${verdict}`],
+      stepPositionOf(subject.rollout) ?? '-',
+      exposure,
+      detail,
+    ];
+  });
+
+  const shared = sharedCauses(reports);
+  const told = new Set(shared.flat().map(({ finding }) => finding));
+  const common = shared.map((sufferers) => [
+    [toned('strong', `Shared by ${enumerate(sufferers.map(({ report }) => nameOf(report)))}`)],
+    ...sufferers.slice(0, 1).flatMap(({ finding, report }) => findingLines(finding, targetOf(report))),
+  ]);
+  const own = reports.map((report) => {
+    const untold = report.findings.filter((finding) => finding.severity !== 'info' && !told.has(finding));
+    const lines = causeAndSymptomLines(untold, targetOf(report));
+    return lines.length > 0 ? [[toned('strong', nameOf(report))], ...lines] : [];
+  });
+
+  return paragraphs(
+    [tallyLine(reports)],
+    table([['NAME', 'VERDICT', 'STEP', 'EXPOSED', 'DETAIL'], ...rows]),
+    ...common,
+    ...own,
+    skipLines(reports.flatMap(({ skipped }) => skipped)),
+  );
+}

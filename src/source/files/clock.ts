@@ -1,0 +1,23 @@
+import type { KubeObject } from '../../model/object.js';
+import { timeOf } from '../../model/time.js';
+
+/** Fields that record something that has happened, unlike a deadline or `restartAt`. */
+const PAST_EVENT =
+  /^(creationTimestamp|(first|last)Timestamp|last\w+Time|(event|start|renew|completion)Time|time|(started|finished|aborted|completed)At)$/;
+
+/** The objects were saved no earlier than this. */
+export function newestEventIn(objects: KubeObject[]): number | undefined {
+  let newest: number | undefined;
+  const visit = (node: object): void => {
+    for (const [key, value] of Object.entries(node)) {
+      if (typeof value === 'string') {
+        const time = PAST_EVENT.test(key) ? timeOf(value) : undefined;
+        if (time !== undefined && time > (newest ?? 0)) newest = time;
+      } else if (typeof value === 'object' && value && !/^(labels|annotations|data|template|fieldsV1)$/.test(key)) {
+        visit(value);
+      }
+    }
+  };
+  visit(objects);
+  return newest;
+}
