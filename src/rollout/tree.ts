@@ -152,6 +152,8 @@ export interface ImageUse {
   tags: string[];
 }
 
+const experimentsLast = (a: string, b: string): number => Number(a.startsWith('Σ')) - Number(b.startsWith('Σ'));
+
 /** The images of the ReplicaSets that have pods. */
 export function imagesIn(root: TreeNode): ImageUse[] {
   const usesIn = (node: TreeNode): ImageUse[] => {
@@ -160,6 +162,6 @@ export function imagesIn(root: TreeNode): ImageUse[] {
     return node.replicas?.current ? (node.images ?? []).map((image) => ({ image, tags })) : [];
   };
   return [...groupBy(usesIn(root), ({ image }) => image)]
-    .map(([image, uses]) => ({ image, tags: [...new Set(uses.flatMap(({ tags }) => tags))] }))
+    .map(([image, uses]) => ({ image, tags: [...new Set(uses.flatMap(({ tags }) => tags))].sort(experimentsLast) }))
     .sort((a, b) => compareText(a.image, b.image));
 }

@@ -21,7 +21,6 @@ const LOOK_ALIKES: [pattern: RegExp, cause: string][] = [
   [/^(Error from server|error:|Error:)/m, 'this is an error message, saved in place of the objects'],
   [/^<{7} /m, 'this is a merge conflict that was never resolved'],
   [/^time="[^"]+" level=/m, 'this is a log; pass it with --controller-log'],
-  // biome-ignore lint/suspicious/noControlCharactersInRegex: a NUL is what marks a binary file
   [/\0/, 'this is not text; unpack it, or save it as UTF-8'],
 ];
 
