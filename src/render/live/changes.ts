@@ -1,0 +1,66 @@
+import type { Overview } from '../../doctor/overview.js';
+import { isTroubled } from '../../doctor/report.js';
+import { groupBy } from '../../model/collections.js';
+import { percent } from '../../model/wording.js';
+import { isUpdating } from '../../rollout/revisions.js';
+import type { TreeNode } from '../../rollout/tree-node.js';
+import { overviewJson } from '../overview.js';
+import { branchesOf } from '../tree.js';
+
+/** One object as a piped watch tells it. It is told again only when `key` differs, which the clock never makes it. */
+export interface Change {
+  name: string;
+  text: string;
+  json: object;
+  key: string;
+}
+
+function nodesOf(kind: TreeNode['kind'], tree: TreeNode): TreeNode[] {
+  return branchesOf(tree).flatMap(({ node }) => (node.kind === kind ? [node] : []));
+}
+
+function failingPods(tree: TreeNode): string[] {
+  const failing = nodesOf('Pod', tree).filter(({ health }) => health === 'failed' || health === 'error');
+  return [...groupBy(failing, ({ status }) => status)].map(([status, { length }]) => `${length} ${status}`);
+}
+
+function measurementsText({ measurements }: TreeNode): string[] {
+  return Object.entries(measurements ?? {}).flatMap(([outcome, amount]) => (amount ? [`${amount} ${outcome}`] : []));
+}
+
+function runningAnalyses(tree: TreeNode): string[] {
+  return nodesOf('AnalysisRun', tree)
+    .filter(({ status }) => status === 'Running')
+    .map((run) => `analysis ${run.name}: ${measurementsText(run).join(', ') || 'started'}`);
+}
+
+function phaseText(phase: string, message: string): string {
+  return message ? `${phase} - ${message}` : phase;
+}
+
+function joined(parts: (string | false | null)[]): string {
+  return parts.filter(Boolean).join(' | ');
+}
+
+export function rolloutChange(overview: Overview): Change {
+  const { summary, report, tree } = overview;
+  const { name, phase, message, revision, step, replicas } = summary;
+  const { exposure } = report.ledger;
+  const pods = `${replicas.desired} desired, ${replicas.updated} updated, ${replicas.available} available`;
+  const facts = joined([
+    phaseText(phase, message),
+    `revision ${revision}${step ? `, step ${step.index}/${step.count}` : ''}`,
+    isUpdating(report.subject.rollout) && exposure !== null && `traffic ${percent(exposure)}`,
+    `pods ${[pods, ...failingPods(tree)].join(', ')}`,
+    ...runningAnalyses(tree),
+  ]);
+  const troubles = report.findings.filter(({ severity }) => severity !== 'info');
+  const warning = troubles[0]?.severity === 'warning' && `warning: ${troubles[0].summary}`;
+  return {
+    name,
+    text: joined([facts, isTroubled(report) && (warning || `${report.verdict}: ${report.detail}`)]),
+    json: overviewJson(overview),
+    // Findings are told in words that hold ages, so only their keys count.
+    key: joined([facts, isTroubled(report) && report.verdict, ...troubles.map(({ key }) => key)]),
+  };
+}
