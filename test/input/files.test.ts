@@ -73,7 +73,7 @@ describe('a file that cannot be used', () => {
   test.each([
     ['bad indentation', `${head}  name: a\n---\n${head}  name: b\n   oops: c\n`, /dump.yaml:10: not valid YAML/],
     ['objects without a separator', `${head}  name: a\n${head}  name: b\n`, /:5: .*need a line of ---/],
-    ['broken JSON', '{"kind": "List", "items": []}\n{\n"a": [1 "b"]\n}', /:3: not valid YAML or JSON/],
+    ['broken JSON', '{"kind": "List", "items": []}\n{\n"a": [1 "b"]\n}', /:3: not valid JSON/],
     ['cut JSON', JSON.stringify(list).slice(0, 500), /:\d+: not valid YAML or JSON: unexpected end/],
     ['a Helm value', `${head}  name: {{ .Release.Name }}\n`, /:4: .*never rendered/],
     ['a Helm condition', `{{- if .Values.on }}\n${head}  name: a\n{{- end }}\n`, /:1: .*never rendered/],

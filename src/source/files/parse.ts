@@ -63,8 +63,12 @@ function parseYaml(text: string, line: number): unknown {
 function parseJson(text: string, line: number): unknown {
   try {
     return JSON.parse(text);
-  } catch {
-    return parseYaml(text, line);
+  } catch (error) {
+    const asYaml = parseYaml(text, line);
+    if (!/^[\s[{]+"/.test(text)) return asYaml;
+    // It was meant as JSON, and YAML would read a missing comma as part of a value.
+    const position = Number(/ at position (\d+)/.exec(String(error))?.[1] ?? 0);
+    throw new InputError('not valid JSON: look for a missing or extra comma or quote', line + linesIn(text, position));
   }
 }
 
