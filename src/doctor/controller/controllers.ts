@@ -63,7 +63,12 @@ export function searchGapOf({ snapshot }: Subject): Unread | undefined {
 function installationsOf(subject: Subject): Read<Installation[]> {
   const { snapshot, namespace } = subject;
   const gap = searchGapOf(subject);
-  if (gap?.cause !== 'forbidden') return snapshot.memo(installationsIn, '');
+  if (!gap) {
+    const everywhere = snapshot.memo(installationsIn, '');
+    // Files hold only some namespaces, so "none" means nothing unless the usual one is among them.
+    return knownAll(everywhere).length > 0 ? everywhere : snapshot.memo(installationsIn, USUAL_NAMESPACE);
+  }
+  if (gap.cause !== 'forbidden') return gap;
   const reads = [USUAL_NAMESPACE, namespace].map((each) => snapshot.memo(installationsIn, each));
   const pending = reads.find((read) => read.state === 'unread' && read.cause === 'pending');
   const visible = uniqueBy(reads.flatMap(knownAll), ({ deployment }) => refKey(refOf(deployment)));

@@ -1,0 +1,61 @@
+import { defineKind, refTo, resourceName } from '../../../model/kind.js';
+import { ROLLOUTS } from '../../../model/kinds/rollout.js';
+import { known } from '../../../model/read.js';
+import { listOf, record, text } from '../../../model/shape.js';
+import { SECOND } from '../../../model/time.js';
+import type { Check } from '../../check.js';
+import { arrearsOf } from '../../controller/demand.js';
+import { describeRepeats, passesOf } from '../../controller/passes.js';
+import { SYMPTOMS_OF_NEGLECT } from '../../controller/symptoms.js';
+
+const subresources = record({ status: record({}) });
+const DEFINITIONS = defineKind(
+  {
+    group: 'apiextensions.k8s.io',
+    version: 'v1',
+    kind: 'CustomResourceDefinition',
+    plural: 'customresourcedefinitions',
+    clusterScoped: true,
+  },
+  { spec: record({ subresources, versions: listOf(record({ name: text, subresources })) }) },
+);
+const NAME = resourceName(ROLLOUTS);
+
+export const controllerCrdOutdated: Check = {
+  id: 'controller-crd-outdated',
+  doc: {
+    title: 'The Rollout CRD is older than the controller',
+    fault:
+      'The CRD has no status subresource, so the API server answers each status write with "not found", for a Rollout that exists. The status never changes and no step advances. It follows an upgrade that left the CRDs behind.',
+    remedy: "Apply the CRDs of the controller's release.",
+    sound: 'A "not found" in the log about a Rollout that was deleted.',
+  },
+  explains: SYMPTOMS_OF_NEGLECT,
+  *run(subject) {
+    const { failure } = passesOf(subject);
+    const disowned = failure?.message.includes(`${NAME} "${subject.name}" not found`) ? failure : undefined;
+    const arrears = arrearsOf(subject);
+    // The definition is large, so it is read only on suspicion.
+    if (!disowned && (!arrears || (arrears.age ?? Number.POSITIVE_INFINITY) < 15 * SECOND)) return;
+    const read = subject.snapshot.get(DEFINITIONS, '', NAME);
+    const spec = known(read)?.spec;
+    const served = spec?.versions?.find(({ name }) => name === ROLLOUTS.version);
+    if (spec ? (served?.subresources ?? spec.subresources)?.status : !disowned) return;
+    yield {
+      severity: 'error',
+      impact: 'stuck',
+      object: refTo(DEFINITIONS, '', NAME),
+      field: 'spec.versions[].subresources.status',
+      shared: true,
+      summary: `CustomResourceDefinition/${NAME} ${spec ? 'has' : 'seems to have'} no status subresource, so the controller cannot write any Rollout's status`,
+      headline: 'the Rollout CRD is too old for the controller',
+      evidence: disowned
+        ? [`"not found", for a Rollout that exists, is ${describeRepeats(disowned, subject.now)}`]
+        : [],
+      fix: {
+        summary:
+          "Apply the CRDs of the controller's release with `kubectl apply --server-side`, then restart the controller.",
+      },
+    };
+  },
+};

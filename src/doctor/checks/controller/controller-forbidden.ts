@@ -1,0 +1,135 @@
+import { uniqueBy } from '../../../model/collections.js';
+import { refLabel, refOf } from '../../../model/object.js';
+import { known } from '../../../model/read.js';
+import { MINUTE, SECOND } from '../../../model/time.js';
+import { enumerate } from '../../../model/wording.js';
+import { holdOf } from '../../../rollout/hold.js';
+import type { Subject } from '../../../rollout/subject.js';
+import type { Check, Finding, FixStep } from '../../check.js';
+import { complaintsOf } from '../../controller/complaints.js';
+import { controllerOf } from '../../controller/controllers.js';
+import { arrearsOf, gravityFor, isSettled, lastStatusTimeOf, needsController } from '../../controller/demand.js';
+import { controllerLogOf } from '../../controller/log.js';
+import { passesOf } from '../../controller/passes.js';
+import { type Denial, denialIn, permissionsNeededBy } from '../../controller/permissions.js';
+import { allows, grantsOf, verbsIn } from '../../controller/roles.js';
+import { SYMPTOMS_OF_NEGLECT } from '../../controller/symptoms.js';
+
+type Refusal = Denial & { source: string };
+
+/** The controller starts no work until it has listed its kinds in these groups, and holds its Lease. */
+const START_UP_GROUPS = ['', 'apps', 'batch', 'argoproj.io', 'networking.k8s.io', 'coordination.k8s.io'];
+
+function blocksStartUp({ verb, group, resource }: Denial): boolean {
+  return START_UP_GROUPS.includes(group) && (verb === 'list' || resource === 'leases');
+}
+
+function reported(subject: Subject): Refusal[] {
+  return complaintsOf(subject).flatMap(({ message, source }) => {
+    const denial = denialIn(message);
+    return denial ? [{ ...denial, source: `"forbidden" is ${source}` }] : [];
+  });
+}
+
+function atStartUp(subject: Subject): Refusal[] {
+  const log = arrearsOf(subject) && known(controllerLogOf(subject));
+  const recovery = Math.max(passesOf(subject).lastClean ?? 0, subject.now - 2 * MINUTE);
+  return (log?.general ?? []).flatMap(({ message, time = 0 }) => {
+    const denial = time > recovery ? denialIn(message) : undefined;
+    const source = `the controller's log repeats "forbidden", and it starts no work without this`;
+    return denial && blocksStartUp(denial) ? [{ ...denial, source }] : [];
+  });
+}
+
+/** Roles are many to read, so only for a Rollout that has stopped moving and whose log shows no sound pass. */
+function fromRoles(subject: Subject): Refusal[] {
+  const { rollout, snapshot, namespace, now } = subject;
+  const quiet = arrearsOf(subject)?.age ?? now - (lastStatusTimeOf(rollout) ?? now);
+  if (!needsController(subject) || (holdOf(rollout) && !arrearsOf(subject)) || quiet < 30 * SECOND) return [];
+  const controller = known(controllerOf(subject));
+  const log = controllerLogOf(subject);
+  if (!controller || (log.state === 'unread' && log.cause === 'pending')) return [];
+  if (
+    known(log)
+      ?.about(subject)
+      .some(({ time = 0 }) => time >= now - quiet)
+  )
+    return [];
+  const account = controller.deployment.spec?.template?.spec?.serviceAccountName ?? 'default';
+  const user = `system:serviceaccount:${controller.namespace}:${account}`;
+  const grants = grantsOf(snapshot, user, namespace);
+  const needed = permissionsNeededBy(subject);
+  // An account that holds none of them gets its rights some other way.
+  if (!needed.some((permission) => allows(grants, permission))) return [];
+  const source = grants.complete ? 'no role bound to it grants this' : 'no role that could be read grants this';
+  return needed
+    .filter((permission) => !allows(grants, permission))
+    .filter((permission) => grants.complete || grants.roles.some((role) => verbsIn(role, permission).length > 0))
+    .map((permission) => ({ ...permission, user, source }));
+}
+
+function resourceOf({ resource, group }: Denial): string {
+  return resource.replace(/^[^/]+/, (plural) => (group ? `${plural}.${group}` : plural));
+}
+
+function grantSteps(denial: Denial, holder: string): FixStep[] {
+  const { verb, namespace, resource } = denial;
+  const role = namespace ? 'role' : 'clusterrole';
+  const name = `argo-rollouts-${verb}-${resource.replace('/', '-')}`;
+  const verbs = verb === 'list' ? 'get,list,watch' : verb;
+  return [
+    { kubectl: ['create', role, name, `--verb=${verbs}`, `--resource=${resourceOf(denial)}`], namespace },
+    { kubectl: ['create', `${role}binding`, name, `--${role}=${name}`, holder], namespace },
+  ];
+}
+
+function findingFor(subject: Subject, refusal: Refusal): Finding {
+  const { user, verb, namespace, source } = refusal;
+  const [, home, account] = /^system:serviceaccount:([^:]+):(.+)$/.exec(user) ?? [];
+  const object = home && account ? { group: '', kind: 'ServiceAccount', namespace: home, name: account } : subject.ref;
+  const roles = home ? grantsOf(subject.snapshot, user, namespace).roles : [];
+  const partial = uniqueBy(roles, refLabel).filter((role) => verbsIn(role, refusal).length > 0);
+  const action = `${verb} ${resourceOf(refusal)}`;
+  const who = home ? `${refLabel(object)} in ${home}` : `user ${user}`;
+  const where = partial[0] ? `in ${refLabel(partial[0])}` : "in the controller's role";
+  return {
+    ...gravityFor(subject),
+    object,
+    related: partial.map(refOf),
+    shared: Boolean(home),
+    summary: `The controller (${who}) has no permission to ${action} ${namespace ? `in namespace ${namespace}` : 'across the cluster'}`,
+    headline: `the controller has no permission to ${action}`,
+    evidence: [
+      source,
+      ...partial.map((role) => `${refLabel(role)} allows only ${enumerate(verbsIn(role, refusal), 8)}`),
+    ],
+    explains: ({ id }) => id !== 'controller-not-running' || blocksStartUp(refusal),
+    fix: {
+      summary: `Grant it ${where}, or with a role of its own as below. The controller retries by itself.`,
+      steps: grantSteps(refusal, home ? `--serviceaccount=${home}:${account}` : `--user=${user}`),
+    },
+  };
+}
+
+export const controllerForbidden: Check = {
+  id: 'controller-forbidden',
+  doc: {
+    title: 'The controller lacks a permission',
+    fault:
+      "RBAC refuses a request that the controller, or one of its plugins, needs for this Rollout, so each pass ends there. The evidence is an error that still repeats in its log or in the Rollout's events or, for a Rollout that has stopped moving, the roles bound to its ServiceAccount.",
+    remedy:
+      'Grant the verb. The roles that ship with the controller cover no plugin, and do not let it create ApisixRoutes for header steps.',
+    sound:
+      'A refusal that has stopped, a gap on a kind that this Rollout does not use, and a refusal by a quota or an admission policy.',
+  },
+  explains: ['controller-not-running', ...SYMPTOMS_OF_NEGLECT],
+  *run(subject) {
+    const seen = [...reported(subject), ...atStartUp(subject)];
+    const refusals = seen.length > 0 ? seen : fromRoles(subject);
+    for (const refusal of uniqueBy(refusals, (each) => `${each.verb} ${resourceOf(each)}`)) {
+      yield findingFor(subject, refusal);
+    }
+    const log = refusals.length > 0 || isSettled(subject) ? undefined : controllerLogOf(subject);
+    if (log?.state === 'unread') yield log;
+  },
+};

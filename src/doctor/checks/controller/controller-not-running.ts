@@ -1,0 +1,115 @@
+import { refLabel, refOf } from '../../../model/object.js';
+import { known, needAll, type Unread, unread } from '../../../model/read.js';
+import { MINUTE } from '../../../model/time.js';
+import { podStatusOf } from '../../../rollout/pod-status.js';
+import type { Subject } from '../../../rollout/subject.js';
+import type { Check, Finding, Fix } from '../../check.js';
+import { type Controller, controllerLabel, controllersOf } from '../../controller/controllers.js';
+import { arrearsOf, describeArrears, gravityFor, lastStatusTimeOf } from '../../controller/demand.js';
+import { leasesFor, stateOf } from '../../controller/lease.js';
+import { logOfPod } from '../../controller/log.js';
+import { type Outage, outageOf } from '../../controller/outage.js';
+import { logsStep, restartStep } from '../../controller/steps.js';
+import { SYMPTOMS_OF_NEGLECT } from '../../controller/symptoms.js';
+
+function hasCrashed({ pod }: Outage): boolean {
+  return pod !== undefined && podStatusOf(pod).restarts > 0;
+}
+
+function lastWords({ snapshot }: Subject, controller: Controller, outage: Outage): string[] {
+  if (!outage.pod || !hasCrashed(outage)) return [];
+  const log = known(logOfPod(snapshot, controller, outage.pod.metadata.name, { previous: true }));
+  const fatal = log?.general.findLast(({ level }) => level === 'fatal' || level === 'panic');
+  return fatal ? [`its log ends: ${fatal.message}`] : [];
+}
+
+function fixFor(controller: Controller, outage: Outage): Fix {
+  const { deployment, namespace } = controller;
+  const name = `deployments.apps/${deployment.metadata.name}`;
+  const pod = outage.pod?.metadata.name;
+  switch (outage.cause) {
+    case 'scaled-to-zero':
+      return {
+        summary: 'Start the controller, unless it was stopped on purpose. Every pending update then goes ahead.',
+        steps: [{ kubectl: ['scale', name, '--replicas=1'], namespace }],
+      };
+    case 'no-leader':
+      return {
+        summary: "Read the controller's log for why it does not lead, then restart it.",
+        steps: [logsStep(controller), restartStep(controller)],
+      };
+    default:
+      return hasCrashed(outage)
+        ? {
+            summary:
+              "Mend what ends the controller's pod. A bad plugin entry in ConfigMap/argo-rollouts-config, or too little memory, is the usual cause.",
+            steps: [logsStep(controller, pod, '--previous')],
+          }
+        : {
+            summary: "Mend what keeps the controller's pod from starting.",
+            steps: [{ kubectl: ['describe', pod ? `pods/${pod}` : name], namespace }],
+          };
+  }
+}
+
+function* withoutDeployment(subject: Subject): Iterable<Finding | Unread> {
+  const leases = leasesFor(subject);
+  if (leases.state === 'unread') return yield { ...leases, what: 'controller' };
+  const held = known(leases) ?? [];
+  if (held.some((lease) => stateOf(lease, subject.snapshot) !== 'lapsed')) return;
+  const arrears = arrearsOf(subject);
+  if (!arrears || (arrears.age ?? 0) < MINUTE) {
+    return yield unread('controller', 'unsupported', 'none was found in the cluster; it may run outside');
+  }
+  yield {
+    ...gravityFor(subject),
+    object: held[0] ? refOf(held[0]) : subject.ref,
+    summary: 'No Argo Rollouts controller was found in the cluster, and nothing is handling this Rollout',
+    headline: 'no controller is running',
+    evidence: [
+      describeArrears(arrears),
+      'no Deployment has the label app.kubernetes.io/component=rollouts-controller',
+      ...held.map((lease) => `${refLabel(lease)} in ${lease.metadata.namespace} is no longer renewed`),
+    ],
+    fix: { summary: 'Install the controller, or start it if it runs outside the cluster.' },
+  };
+}
+
+export const controllerNotRunning: Check = {
+  id: 'controller-not-running',
+  doc: {
+    title: 'The controller is not running',
+    fault:
+      "The controller that is responsible for the Rollout is scaled to 0, has no working pod, or no longer renews its leader Lease. The Rollout's status is frozen, and may still say Healthy. It is an error if the Rollout has something to do, and a warning if it is at rest.",
+    remedy: 'Scale the controller up, or mend what its pod reports. Updates that were waiting then start at once.',
+    sound:
+      'A pod that is just starting, a standby, leader election switched off, and a controller that runs outside the cluster. One that may not be read is listed as not checked.',
+  },
+  explains: SYMPTOMS_OF_NEGLECT,
+  *run(subject) {
+    const controllers = needAll(controllersOf(subject));
+    if (controllers.length === 0) return yield* withoutDeployment(subject);
+    const covering = controllers.filter(({ covers }) => covers);
+    const outages = covering.map((controller) => outageOf(subject.snapshot, controller));
+    const [controller] = covering;
+    const [outage] = outages;
+    if (!controller || !outage || outages.includes(undefined)) return;
+    // A status written since then shows that some controller is at work after all.
+    if ((lastStatusTimeOf(subject.rollout) ?? 0) > (outage.since ?? Number.POSITIVE_INFINITY)) return;
+    yield {
+      ...gravityFor(subject),
+      object: refOf(controller.deployment),
+      ...(outage.cause === 'scaled-to-zero' && { field: 'spec.replicas' }),
+      related: outage.pod ? [refOf(outage.pod)] : [],
+      shared: true,
+      summary: `The controller is not running: ${controllerLabel(controller)} ${outage.what}`,
+      headline: `the controller is not running (${refLabel(controller.deployment)} ${outage.what})`,
+      evidence: [
+        ...outage.evidence,
+        ...lastWords(subject, controller, outage),
+        'until it runs, no update, promotion, abort or scaling happens, and every Rollout keeps its last status',
+      ],
+      fix: fixFor(controller, outage),
+    };
+  },
+};

@@ -1,0 +1,136 @@
+import { resourceName } from '../../../model/kind.js';
+import { INSTANCE_ID_LABEL, ROLLOUTS } from '../../../model/kinds/rollout.js';
+import { refLabel, refOf } from '../../../model/object.js';
+import { known, knownAll, needAll } from '../../../model/read.js';
+import { SECOND, timeOf } from '../../../model/time.js';
+import type { Subject } from '../../../rollout/subject.js';
+import type { Check, Finding } from '../../check.js';
+import {
+  type Controller,
+  controllerLabel,
+  controllersOf,
+  searchGapOf,
+  watchedNamespaceOf,
+} from '../../controller/controllers.js';
+import { arrearsOf, describeArrears, gravityFor, lastStatusTimeOf } from '../../controller/demand.js';
+import { holderOf, isHeldBy, leaseOf, leasesFor, stateOf } from '../../controller/lease.js';
+import { controllerPodsOf } from '../../controller/pods.js';
+import { SYMPTOMS_OF_NEGLECT } from '../../controller/symptoms.js';
+
+type Wording = Pick<Finding, 'object' | 'field' | 'summary' | 'headline'> & Required<Pick<Finding, 'fix'>>;
+
+/** Time for a controller that cannot be seen to pick the Rollout up. */
+const GRACE = 15 * SECOND;
+/** The nearest miss comes first. */
+const EXCLUSIONS = ['instance-id', 'namespaced', 'controllers'];
+
+function scopeOf(controller: Controller): string {
+  const instance = controller.flags.get('instance-id');
+  if (controller.excludedBy === 'controllers') return 'runs with --controllers=analysis, so it handles no Rollouts';
+  if (controller.excludedBy === 'namespaced') {
+    return `runs with --namespaced, so it watches only namespace ${watchedNamespaceOf(controller)}`;
+  }
+  return instance
+    ? `runs with --instance-id=${instance}, so it handles only Rollouts labelled with that id`
+    : 'runs without --instance-id, so it handles only Rollouts without that label';
+}
+
+function wrongInstance({ rollout, ref, name }: Subject, controller: Controller): Wording {
+  const own = rollout.metadata.labels?.[INSTANCE_ID_LABEL];
+  const wanted = controller.flags.get('instance-id');
+  const has = own === undefined ? 'has no instance id label' : `is labelled for instance id "${own}"`;
+  const change = wanted ? [`${INSTANCE_ID_LABEL}=${wanted}`, '--overwrite'] : [`${INSTANCE_ID_LABEL}-`];
+  const other = own ? `with --instance-id=${own}` : 'without --instance-id';
+  return {
+    object: ref,
+    field: `metadata.labels["${INSTANCE_ID_LABEL}"]`,
+    summary: `${refLabel(ref)} ${has}, and no controller watches such Rollouts`,
+    headline: `it ${has}, and no controller watches such Rollouts`,
+    fix: {
+      summary: `Run a controller ${other}, or hand the Rollout to ${controllerLabel(controller)} by ${wanted ? 'setting' : 'removing'} the label, in Git too.`,
+      steps: [{ kubectl: ['label', resourceName(ROLLOUTS), name, ...change] }],
+    },
+  };
+}
+
+function wrongScope({ namespace }: Subject, controller: Controller): Wording {
+  const flag = controller.excludedBy === 'namespaced' ? '--namespaced and give it cluster-wide roles' : '--controllers';
+  return {
+    object: refOf(controller.deployment),
+    field: 'spec.template.spec.containers[].args',
+    summary: `No controller watches namespace ${namespace}: ${controllerLabel(controller)} ${scopeOf(controller)}`,
+    headline: `no controller watches namespace ${namespace}`,
+    fix: { summary: `Run a controller for namespace ${namespace}, or start this one without ${flag}.` },
+  };
+}
+
+/** A live lock that none of the known controllers holds belongs to one that cannot be seen. */
+function hasUnseenController(subject: Subject, controllers: Controller[]): boolean {
+  return knownAll(leasesFor(subject)).some(
+    (lease) => stateOf(lease, subject.snapshot) === 'fresh' && !controllers.some((each) => isHeldBy(lease, each)),
+  );
+}
+
+/** If its status is newer than the start of a controller that excludes it, another handles it. */
+function wasHandledSince({ snapshot, rollout }: Subject, controller: Controller): boolean {
+  const [pod] = knownAll(controllerPodsOf(snapshot, controller));
+  return (lastStatusTimeOf(rollout) ?? 0) > (timeOf(pod?.metadata.creationTimestamp) ?? 0);
+}
+
+function* lockedOut(subject: Subject, controller: Controller, others: Controller[]): Iterable<Finding> {
+  const lease = known(leaseOf(subject.snapshot, controller));
+  const leader = lease && others.find((other) => other.namespace === controller.namespace && isHeldBy(lease, other));
+  if (!leader || stateOf(lease, subject.snapshot) === 'lapsed') return;
+  yield {
+    ...gravityFor(subject),
+    object: refOf(controller.deployment),
+    related: [refOf(lease), refOf(leader.deployment)],
+    shared: true,
+    summary: `${controllerLabel(controller)} stays on standby: it shares ${refLabel(lease)} with a controller for other Rollouts`,
+    headline: 'its controller stays on standby behind another instance',
+    evidence: [`${holderOf(lease)} holds the Lease; its ${refLabel(leader.deployment)} ${scopeOf(leader)}`],
+    fix: {
+      summary:
+        'Run each controller in a namespace of its own, or upgrade to 1.10, which has one Lease for each instance id.',
+    },
+  };
+}
+
+export const controllerNotWatching: Check = {
+  id: 'controller-not-watching',
+  doc: {
+    title: 'No controller watches this Rollout',
+    fault:
+      "Every controller is kept from the Rollout by `--namespaced`, by `--controllers`, or by an `--instance-id` that differs from the Rollout's label. Or its controller waits for a leader Lease that another instance holds. Nothing reports this: the Rollout just has no status, or an old one.",
+    remedy: "Make the Rollout's label and the controller's flags agree, or run a controller for it.",
+    sound: 'A second controller covers it, in the cluster or outside; or the Rollout is only seconds old.',
+  },
+  explains: SYMPTOMS_OF_NEGLECT,
+  *run(subject) {
+    const controllers = needAll(controllersOf(subject));
+    const [covering, second] = controllers.filter(({ covers }) => covers);
+    const others = controllers
+      .filter(({ covers }) => !covers)
+      .sort((a, b) => EXCLUSIONS.indexOf(a.excludedBy ?? '') - EXCLUSIONS.indexOf(b.excludedBy ?? ''));
+    const [nearest] = others;
+    const arrears = arrearsOf(subject);
+    if (!nearest || (arrears?.age ?? GRACE) < GRACE) return;
+    if (covering) return yield* arrears && !second ? lockedOut(subject, covering, others) : [];
+    const gap = searchGapOf(subject);
+    if (gap) yield gap;
+    const neverHandled = lastStatusTimeOf(subject.rollout) === undefined;
+    if (!neverHandled && (hasUnseenController(subject, controllers) || (gap && !arrears))) return;
+    if (!arrears && wasHandledSince(subject, nearest)) return;
+    const byInstance = nearest.excludedBy === 'instance-id';
+    yield {
+      ...gravityFor(subject),
+      ...(byInstance ? wrongInstance : wrongScope)(subject, nearest),
+      related: others.map(({ deployment }) => refOf(deployment)),
+      shared: !byInstance,
+      evidence: [
+        ...others.slice(byInstance ? 0 : 1, 4).map((each) => `${controllerLabel(each)} ${scopeOf(each)}`),
+        ...(arrears && byInstance ? [describeArrears(arrears)] : []),
+      ],
+    };
+  },
+};

@@ -1,0 +1,118 @@
+import { refTo } from '../../../model/kind.js';
+import { known, need } from '../../../model/read.js';
+import { enumerate, nearest } from '../../../model/wording.js';
+import { holdOf } from '../../../rollout/hold.js';
+import type { Subject } from '../../../rollout/subject.js';
+import type { Check, Finding } from '../../check.js';
+import { type Complaint, complaintsOf } from '../../controller/complaints.js';
+import { type Controller, controllerOf } from '../../controller/controllers.js';
+import { arrearsOf, needsController } from '../../controller/demand.js';
+import { passesOf } from '../../controller/passes.js';
+import {
+  CONFIG_MAPS,
+  CONFIG_NAME,
+  type PluginList,
+  type PluginUse,
+  pluginsUsedBy,
+  registeredPlugins,
+} from '../../controller/plugins.js';
+import { restartStep } from '../../controller/steps.js';
+import { SYMPTOMS_OF_NEGLECT } from '../../controller/symptoms.js';
+
+const CONFIG = `ConfigMap/${CONFIG_NAME}`;
+type Gravity = { severity: 'error'; impact: 'stuck' | 'aborted' } | { severity: 'warning' };
+
+/** A plugin that was taken off the list stays loaded until the controller restarts, so a Rollout may still work. */
+function gravityOf(subject: Subject, use: PluginUse, complaint: Complaint | undefined): Gravity {
+  const { rollout } = subject;
+  if (use.list === 'metricProviderPlugins' && rollout.status?.abort) return { severity: 'error', impact: 'aborted' };
+  const moving = needsController(subject) && (!holdOf(rollout) || arrearsOf(subject));
+  const works =
+    use.list === 'trafficRouterPlugins' && passesOf(subject).lastClean !== undefined && !passesOf(subject).failure;
+  const blocks = complaint ? needsController(subject) : use.reached && moving && !works;
+  return blocks ? { severity: 'error', impact: 'stuck' } : { severity: 'warning' };
+}
+
+function unlisted(
+  subject: Subject,
+  controller: Controller,
+  use: PluginUse,
+  lists: Map<PluginList, string[]>,
+): Omit<Finding, 'severity' | 'impact'> & Required<Pick<Finding, 'fix'>> {
+  const { name, list, field } = use;
+  const names = lists.get(list) ?? [];
+  const config = refTo(CONFIG_MAPS, controller.namespace, CONFIG_NAME);
+  const shortName = (each: string): string => each.replace(/^.*\//, '');
+  const [near] = nearest(shortName(name), names.map(shortName));
+  const meant = field && names.find((each) => shortName(each) === near);
+  const misplaced = [...lists].find(([, listed]) => listed.includes(name))?.[0];
+  return {
+    ...(meant
+      ? { object: subject.ref, field, related: [config] }
+      : { object: config, field: `data.${list}`, shared: true }),
+    summary: `Plugin ${name} is not registered in ${CONFIG} in ${controller.namespace}, so the controller cannot call it`,
+    headline: `plugin ${name} is not registered with the controller`,
+    evidence: [
+      names.length > 0 ? `${list} lists ${enumerate(names, 6)}` : `${list} lists no plugin`,
+      ...(misplaced ? [`it is listed under ${misplaced} instead`] : []),
+    ],
+    fix: meant
+      ? {
+          summary: `If ${meant} is meant, use that name in the Rollout: it must match exactly. Otherwise add ${name} to ${list} and restart the controller.`,
+        }
+      : {
+          summary: `Add its name and location to ${list}, then restart the controller, which reads the list only at start.`,
+          steps: [
+            { kubectl: ['edit', 'configmaps', CONFIG_NAME], namespace: controller.namespace },
+            restartStep(controller),
+          ],
+        },
+  };
+}
+
+export const pluginNotRegistered: Check = {
+  id: 'plugin-not-registered',
+  doc: {
+    title: 'A plugin is not registered with the controller',
+    fault:
+      "The Rollout names a router, step or metric plugin that the controller's ConfigMap `argo-rollouts-config` does not list, or did not list when the controller started. Each pass that needs the plugin fails.",
+    remedy: 'Correct the name, or add the plugin to the ConfigMap and restart the controller.',
+    sound:
+      'The name is listed exactly, under the key for its type. A step plugin that is listed as disabled is skipped on purpose.',
+  },
+  explains: SYMPTOMS_OF_NEGLECT,
+  *run(subject) {
+    const uses = pluginsUsedBy(subject);
+    if (uses.length === 0) return;
+    const controllerRead = controllerOf(subject);
+    const controller = known(controllerRead);
+    const listsRead = controller && subject.snapshot.memo(registeredPlugins, controller.namespace);
+    const lists = listsRead && known(listsRead);
+    const complaints = complaintsOf(subject);
+    for (const use of uses) {
+      const { name, list } = use;
+      const complaint = complaints.find(({ message }) => message.includes(`plugin ${name} not configured`));
+      const gravity = gravityOf(subject, use, complaint);
+      if (controller && lists && !lists.get(list)?.includes(name)) {
+        yield { ...gravity, ...unlisted(subject, controller, use, lists) };
+      } else if (complaint) {
+        yield {
+          ...gravity,
+          object: controller && lists ? refTo(CONFIG_MAPS, controller.namespace, CONFIG_NAME) : subject.ref,
+          summary: lists
+            ? `Plugin ${name} is listed in ${CONFIG}, but the controller has not loaded it: it reads the list only at start`
+            : `Plugin ${name} was not registered in ${CONFIG} when the controller started`,
+          headline: `the controller has not loaded plugin ${name}`,
+          evidence: [`"not configured in configmap" is ${complaint.source}`],
+          fix: {
+            summary: lists
+              ? 'Restart the controller.'
+              : `Check that ${list} lists exactly this name, then restart the controller.`,
+            steps: controller ? [restartStep(controller)] : [],
+          },
+        };
+      }
+    }
+    need<unknown>(listsRead ?? controllerRead);
+  },
+};

@@ -1,0 +1,67 @@
+import { cached, groupBy } from '../../model/collections.js';
+import type { LogQuery } from '../../model/query.js';
+import { known, knownAll, mapRead, type Read, unread } from '../../model/read.js';
+import type { Snapshot } from '../../model/snapshot.js';
+import type { Subject } from '../../rollout/subject.js';
+import { controllerOf, type Installation } from './controllers.js';
+import { type LogEntry, parseLogLine } from './log-lines.js';
+import { controllerPodsOf } from './pods.js';
+
+/** A failing pass is retried every 10 seconds, so this reaches several even on a busy controller. */
+const TAIL_LINES = 10_000;
+
+export class ControllerLog {
+  private readonly byRollout: Map<string, LogEntry[]>;
+
+  constructor(text: string) {
+    const entries = text.split('\n').flatMap((line) => parseLogLine(line) ?? []);
+    // The logs of several pods come one after another.
+    entries.sort((a, b) => (a.time ?? 0) - (b.time ?? 0));
+    this.byRollout = groupBy(entries, ({ namespace, rollout }) => (rollout ? `${namespace}/${rollout}` : ''));
+  }
+
+  about({ namespace, name }: Subject): LogEntry[] {
+    return this.byRollout.get(`${namespace}/${name}`) ?? [];
+  }
+
+  /** The lines that name no Rollout. */
+  get general(): LogEntry[] {
+    return this.byRollout.get('') ?? [];
+  }
+}
+
+/** One for each text, which many Rollouts share, and pods too when a file answers for all of them. */
+function parsedLogs(): Map<string, ControllerLog> {
+  return new Map();
+}
+
+export function logOfPod(
+  snapshot: Snapshot,
+  installation: Installation | undefined,
+  pod: string,
+  options?: Pick<LogQuery, 'previous'>,
+): Read<ControllerLog> {
+  const place = { namespace: installation?.namespace ?? '', pod, container: installation?.container.name };
+  const read = snapshot.log({ log: 'controller', ...place, tailLines: TAIL_LINES, ...options });
+  return mapRead(read, (text) => cached(snapshot.memo(parsedLogs, undefined), text, () => new ControllerLog(text)));
+}
+
+function readLog(subject: Subject): Read<ControllerLog> {
+  const { snapshot } = subject;
+  const controller = controllerOf(subject);
+  const installation = known(controller);
+  const pods = installation && controllerPodsOf(snapshot, installation);
+  const gap = [controller, pods].find((read) => read?.state === 'unread');
+  if (gap?.cause === 'pending') return gap;
+  const pod = (pods ? knownAll(pods) : [])[0]?.metadata.name;
+  // Asked even when no pod is known, since a file may answer.
+  const log = logOfPod(snapshot, installation, pod ?? '');
+  if (pod || log.state === 'found' || (log.state === 'unread' && ['pending', 'not-in-files'].includes(log.cause)))
+    return log;
+  return unread('controller log', gap?.cause ?? 'unsupported', gap?.reason ?? 'no controller pod was found');
+}
+
+/** The log of the leading pod of the controller that is responsible for this Rollout. */
+export function controllerLogOf(subject: Subject): Read<ControllerLog> {
+  return subject.memo(readLog);
+}

@@ -1,0 +1,103 @@
+import { expect, test } from 'vitest';
+import { recording } from '../../support/recordings.js';
+import { addController, edited, logLine, prose, settled, untouched } from './support.js';
+
+const ID = 'controller-not-running';
+
+function scaleToZero(scene) {
+  const parts = addController(scene);
+  parts.deployment.spec.replicas = 0;
+  parts.deployment.status = {};
+  parts.lease.spec.renewTime = scene.ago(50);
+  scene.remove('Pod', parts.pod.metadata.name);
+  return parts;
+}
+
+function unready(scene, container) {
+  const { deployment, pod } = addController(scene, { age: 20 });
+  deployment.status = {};
+  pod.status = { phase: 'Running', containerStatuses: [{ name: 'argo-rollouts', ready: false, ...container }] };
+}
+
+test('a controller scaled to 0 blocks a Rollout that was edited', async () => {
+  const scene = edited();
+  scaleToZero(scene);
+  const { verdict, findings } = await scene.diagnose();
+  expect(verdict).toBe('stuck');
+  expect(findings[0]).toMatchObject({ id: ID, shared: true, object: { name: 'cd-rollouts', namespace: 'delivery' } });
+  expect(prose(findings[0])).toMatch(/scaled to 0.*--replicas=1/);
+});
+
+test.each([
+  ['stuck/canary-healthy-after-many-revisions', 'healthy', 'warning'],
+  ['stuck/canary-waits-for-promotion', 'waiting', 'warning'],
+  ['stuck/canary-in-timed-pause', 'stuck', 'error'],
+])('with a dead controller, %s is %s', async (name, verdict, severity) => {
+  const scene = recording(name);
+  scaleToZero(scene);
+  expect(await scene.diagnose()).toMatchObject({ verdict, findings: [{ id: ID, severity }] });
+});
+
+test('a crash loop is told with the last words of the pod', async () => {
+  const scene = edited();
+  unready(scene, {
+    restartCount: 5,
+    state: { waiting: { reason: 'CrashLoopBackOff' } },
+    lastState: { terminated: { exitCode: 1 } },
+  });
+  scene.log = logLine(scene, 9, 'fatal', 'Failed to download plugins: 404', false);
+  expect(prose((await scene.findings(ID))[0])).toMatch(/CrashLoopBackOff.*Failed to download plugins.*--previous/);
+});
+
+test('a ready pod whose Lease has lapsed is not working', async () => {
+  const scene = edited();
+  addController(scene).lease.spec.renewTime = scene.ago(65);
+  expect(prose((await scene.findings(ID))[0])).toMatch(/last renewed 65s ago/);
+});
+
+test('a cluster with no controller at all', async () => {
+  const scene = untouched();
+  const { deployment, lease } = addController(scene, { namespace: 'argo-rollouts' });
+  deployment.metadata.labels = {};
+  lease.spec.renewTime = scene.ago(900);
+  expect((await scene.findings(ID))[0].summary).toMatch(/No Argo Rollouts controller was found/);
+});
+
+test.each([
+  ['a working controller', (scene) => addController(scene)],
+  ['a pod that is starting', (scene) => unready(scene, { state: { waiting: { reason: 'ContainerCreating' } } })],
+  [
+    'a leader outside the cluster',
+    (scene) => Object.assign(scaleToZero(scene).lease.spec, { holderIdentity: 'laptop_1f', renewTime: scene.ago(1) }),
+  ],
+  ['a second controller that works', (scene) => [scaleToZero(scene), addController(scene, { namespace: 'other' })]],
+  [
+    'a status newer than the lapse',
+    (scene) => Object.assign(scaleToZero(scene).lease.spec, { renewTime: scene.ago(9000) }),
+  ],
+  [
+    'an old Lease with leader election off',
+    (scene) =>
+      Object.assign(addController(scene, { args: ['--leader-elect=false'] }).lease.spec, { renewTime: scene.ago(65) }),
+  ],
+])('is silent on %s', async (_, arrange) => {
+  const scene = edited();
+  arrange(scene);
+  expect(await scene.findings(ID)).toEqual([]);
+});
+
+test('files without the controller leave it not checked', async () => {
+  const { findings, skipped } = await edited().diagnose();
+  expect(findings.map(({ id }) => id)).not.toContain(ID);
+  expect(skipped).toContainEqual(expect.objectContaining({ what: 'controller', cause: 'not-in-files' }));
+});
+
+test("a settled Rollout does not cost a read of the controller's log, pods or roles", async () => {
+  const scene = settled();
+  addController(scene);
+  const { used } = (await scene.diagnose()).subject.snapshot;
+  const outside = [...used].filter(({ query }) => query.namespace !== scene.info.namespace);
+  expect(
+    outside.map(({ query }) => query.log ?? query.kind.kind).filter((kind) => /controller|Pod|Role/.test(kind)),
+  ).toEqual([]);
+});
