@@ -8,11 +8,16 @@ const root = fileURLToPath(new URL('..', import.meta.url));
 /** Parts of libraries that are never run here, and what stands in for each. They would slow start-up. */
 const LEFT_OUT = [
   { importer: /[\\/]ink[\\/]build[\\/]/, path: /^\.\/devtools\.js$/, contents: '' },
-  { importer: /client-node/, path: /^node-fetch$/, contents: 'export const Headers = globalThis.Headers;' },
+  // client-node's KubeConfig, less its generated API client, and less the logins and proxies that src/kube does itself.
   {
     importer: /client-node/,
-    path: /^\.\/gen\/index\.js$/,
-    contents: 'export const createConfiguration = undefined, ServerConfiguration = undefined;',
+    path: /^(node-fetch|node:child_process|hpagent|socks-proxy-agent|\.\/gen\/index\.js|\.\/\w+_auth\.js)$/,
+    contents: `
+      export let Headers, HttpProxyAgent, HttpsProxyAgent, SocksProxyAgent, createConfiguration, ServerConfiguration;
+      export default undefined;
+      class Unused { isAuthProvider() { return false; } }
+      export { Unused as AzureAuth, Unused as ExecAuth, Unused as FileAuth };
+      export { Unused as GoogleCloudPlatformAuth, Unused as OpenIDConnectAuth };`,
   },
 ];
 

@@ -14,8 +14,11 @@ export type Failure =
   | 'invalid'
   | 'server';
 
-/** A request that failed. The message is for the user, and holds no credentials. */
+/** A request that failed. The message is for the user, and holds no credentials. Its first line names the cause. */
 export class KubeError extends Error {
+  /** How long, in milliseconds, the server asked to be left alone. */
+  retryAfter: number | undefined;
+
   constructor(
     readonly failure: Failure,
     message: string,
@@ -27,4 +30,10 @@ export class KubeError extends Error {
 
 export function failedWith(error: unknown, ...failures: Failure[]): error is KubeError {
   return error instanceof KubeError && failures.includes(error.failure);
+}
+
+/** `no such file or directory`, from an error such as `ENOENT: no such file or directory, open 'x'`. */
+export function describeSystemError(error: unknown): string {
+  const message = error instanceof Error ? error.message : String(error);
+  return /^E[A-Z]+: ([^,]+),/.exec(message)?.[1] ?? message;
 }

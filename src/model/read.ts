@@ -7,6 +7,8 @@ export interface Unread {
   what: string;
   cause: UnreadCause;
   reason: string;
+  /** What to do about it, for when it ends a command. */
+  advice?: string;
 }
 
 /** `absent` is a fact: the object does not exist or, for a list, the cluster does not serve the kind. */
@@ -29,7 +31,7 @@ export function mapRead<T, U>(read: Read<T>, change: (value: T) => U): Read<U> {
 /** Ends a computation that cannot go on without a read. */
 export class UnreadError extends Error {
   constructor(readonly read: Unread) {
-    super(read.reason);
+    super(read.advice ? `${read.reason}\n${read.advice}` : read.reason);
   }
 }
 

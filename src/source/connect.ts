@@ -1,6 +1,43 @@
+import { Client } from '../kube/client.js';
+import { chooseTarget } from '../kube/config/target.js';
+import { KubeError } from '../kube/error.js';
 import type { ConnectionOptions } from '../kube/options.js';
-import type { Cluster } from './cluster.js';
+import { isPossibleName, type Parameters, requestTo } from '../kube/resource.js';
+import { ClusterSource } from './cluster/cluster-source.js';
+import { follow } from './cluster/follow.js';
+import { adopt, Reader } from './cluster/reader.js';
+import type { Cluster, WriteOptions } from './cluster.js';
 
-export async function connect(_options: ConnectionOptions): Promise<Cluster> {
-  throw new Error('connecting to a cluster is not built yet');
+function writeParameters({ dryRun }: WriteOptions = {}): Parameters {
+  return { fieldManager: 'kubectl-rollouts', dryRun: dryRun ? 'All' : undefined };
+}
+
+/** Chooses the cluster as kubectl would. Nothing is sent, and no credential plugin runs, until the first request. */
+export async function connect(options: ConnectionOptions): Promise<Cluster> {
+  const target = chooseTarget(options);
+  if (!isPossibleName(target.namespace))
+    throw new KubeError('config', `"${target.namespace}" is not a valid namespace`);
+  const client = new Client(target, options);
+  const reader = new Reader(client);
+  return {
+    context: target.context,
+    server: client.address,
+    namespace: target.namespace,
+    source: (readOptions = {}) => new ClusterSource(reader, readOptions),
+    follow: (compute, followOptions) => follow(reader, compute, followOptions),
+
+    async patch({ kind, namespace, name, subresource, body }, writeOptions) {
+      const address = { ...(await reader.addressOf(kind, namespace)), name, subresource };
+      const type = `application/${Array.isArray(body) ? 'json' : 'merge'}-patch+json`;
+      const request = requestTo('patch', address, writeParameters(writeOptions));
+      return adopt(kind, address, await client.json({ ...request, body: { type, text: JSON.stringify(body) } }));
+    },
+
+    async create(kind, namespace, object, writeOptions) {
+      const address = await reader.addressOf(kind, namespace);
+      const request = requestTo('create', address, writeParameters(writeOptions));
+      const body = { type: 'application/json', text: JSON.stringify(object) };
+      return adopt(kind, address, await client.json({ ...request, body }));
+    },
+  };
 }

@@ -1,0 +1,116 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Target } from './config/target.js';
+import { Session } from './credentials/session.js';
+import { failedWith, KubeError } from './error.js';
+import { parseObject } from './json.js';
+import type { ConnectionOptions } from './options.js';
+import { refusal } from './refusal.js';
+import { type Reply, type Request, Transport } from './transport.js';
+
+/** The pause, in milliseconds, before each further try. */
+const PAUSES = [100, 400, 1000, 2000];
+/** A request is given up rather than kept waiting longer than this in all. */
+const MOST_WAITING = 30_000;
+/** The Date header counts whole seconds, so smaller differences mean nothing. */
+const CLOCK_TOLERANCE = 3000;
+
+async function textOf(body: Reply['body']): Promise<string> {
+  const chunks: Buffer[] = [];
+  for await (const chunk of body) chunks.push(chunk);
+  return Buffer.concat(chunks).toString();
+}
+
+/** In milliseconds. The header holds seconds or a date. */
+function retryAfter(header: string | undefined): number | undefined {
+  const wait = /^\d+$/.test(header ?? '') ? Number(header) * 1000 : Date.parse(header ?? '') - Date.now();
+  return Number.isNaN(wait) ? undefined : wait;
+}
+
+/** A write is sent again only when the server turned it away unseen. */
+function mayPass({ method }: Request, { failure, statusCode = 0, retryAfter }: KubeError): boolean {
+  if (statusCode === 429) return true;
+  if (method !== 'GET') return false;
+  return failure === 'reply-lost' || [502, 503, 504].includes(statusCode) || (statusCode >= 500 && !!retryAfter);
+}
+
+/** Talks to one API server as one user: logs in, tries again where that is safe, and explains failures. */
+export class Client {
+  readonly address: string;
+  /** `--request-timeout`, in milliseconds. */
+  readonly requestTimeout: number | undefined;
+  private readonly transport: Transport;
+  private readonly session: Session;
+  private readonly warned = new Set<string>();
+  private clockOffset = 0;
+
+  constructor(
+    target: Target,
+    private readonly options: ConnectionOptions,
+  ) {
+    this.transport = new Transport(target, options);
+    this.session = new Session(target, options);
+    this.address = this.transport.address;
+    this.requestTimeout = options.flags.requestTimeout;
+  }
+
+  /** The time by the server's clock, which wrote the times in the objects. */
+  now(): number {
+    return Date.now() + this.clockOffset;
+  }
+
+  async json<T>(request: Request): Promise<T> {
+    for (let tries = 0, waited = 0; ; tries++) {
+      try {
+        const body = parseObject(await this.text(request));
+        if (body) return body as T;
+        const message = `the reply from ${this.address} is incomplete, or not from a Kubernetes API server`;
+        throw new KubeError(
+          'reply-lost',
+          `${message}\nCheck the server's address, and any gateway that wants a login.`,
+        );
+      } catch (error) {
+        const least = PAUSES[tries];
+        if (!(error instanceof KubeError) || least === undefined || !mayPass(request, error)) throw error;
+        const pause = Math.max(least, error.retryAfter ?? 0);
+        waited += pause;
+        if (waited > MOST_WAITING) throw error;
+        await sleep(pause, undefined, { signal: request.signal });
+      }
+    }
+  }
+
+  /** One try. */
+  async text(request: Request): Promise<string> {
+    return textOf(await this.stream(request));
+  }
+
+  /** One try, which gives the body of a successful reply as it arrives. */
+  async stream(request: Request, mayLogIn = true): Promise<Reply['body']> {
+    const identity = await this.session.current();
+    const sent = Date.now();
+    const { status, headers, body } = await this.transport.send(request, identity);
+    this.setClock(Date.parse(headers.date ?? ''), sent);
+    // A read's warnings are about API versions that the user did not choose.
+    if (request.method !== 'GET') this.warn(headers.warning ?? '');
+    if (status >= 200 && status < 300) return body;
+    const error = refusal(request, this.address, status, await textOf(body));
+    error.retryAfter = retryAfter(headers['retry-after']);
+    if (failedWith(error, 'unauthorized') && mayLogIn && (await this.session.replace(identity)))
+      return this.stream(request, false);
+    throw error;
+  }
+
+  private setClock(serverTime: number, sent: number): void {
+    if (Number.isNaN(serverTime)) return;
+    const agrees = serverTime > sent - CLOCK_TOLERANCE && serverTime < Date.now() + CLOCK_TOLERANCE;
+    this.clockOffset = agrees ? 0 : serverTime - Date.now();
+  }
+
+  private warn(header: string): void {
+    for (const [, quoted = ''] of header.matchAll(/299 \S+ "((?:[^"\\]|\\.)*)"/g)) {
+      if (!this.warned.has(quoted))
+        this.options.warn?.(Buffer.from(quoted.replace(/\\(.)/g, '$1'), 'latin1').toString());
+      this.warned.add(quoted);
+    }
+  }
+}

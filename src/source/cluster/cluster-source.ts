@@ -1,0 +1,63 @@
+import { cached, groupBy } from '../../model/collections.js';
+import { resourceName } from '../../model/kind.js';
+import { isLogQuery, type ObjectQuery, type Query, queryKey } from '../../model/query.js';
+import type { Clock } from '../../model/snapshot.js';
+import type { ReadOptions } from '../cluster.js';
+import type { Source } from '../source.js';
+import type { Reader, Reading } from './reader.js';
+
+/** Kinds that are only ever read as asked: whole lists of them are large, or hold what is none of our business. */
+const NEVER_WIDENED = ['secrets', 'configmaps', 'nodes'];
+/** Up to this many namespaces are listed one by one, since the rest of the cluster may be far larger. */
+const FEW_NAMESPACES = 3;
+
+function canWiden(query: Query): query is ObjectQuery {
+  if (isLogQuery(query) || NEVER_WIDENED.includes(resourceName(query.kind))) return false;
+  return Boolean(query.namespace || query.kind.clusterScoped);
+}
+
+export class ClusterSource implements Source {
+  readonly origin = 'cluster';
+  /** Wide lists that could not be read, so that later rounds go straight to the narrower queries. */
+  private readonly refused = new Set<string>();
+
+  constructor(
+    private readonly reader: Reader,
+    private readonly options: ReadOptions & { signal?: AbortSignal },
+  ) {}
+
+  clock(): Clock {
+    return { now: this.reader.client.now(), exact: true };
+  }
+
+  async answer(queries: Query[]): Promise<Reading[]> {
+    // A wide list may be both asked for and needed for widening.
+    const readings = new Map<string, Promise<Reading>>();
+    const { widen, allowStale, signal } = this.options;
+    const read = (query: Query): Promise<Reading> =>
+      cached(readings, queryKey(query), () => this.reader.read(query, allowStale, signal));
+    const byKind = groupBy(widen ? queries.filter(canWiden) : [], ({ kind }) => resourceName(kind));
+    const answers = await Promise.all([
+      ...queries.filter((query) => !widen || !canWiden(query)).map(read),
+      ...[...byKind.values()].map((group) => this.widened(group, read)),
+    ]);
+    return [...new Set(answers.flat())];
+  }
+
+  /** Answers queries of one kind from the widest list that is worth its size and may be read. */
+  private async widened(queries: ObjectQuery[], read: (query: Query) => Promise<Reading>): Promise<Reading[]> {
+    const [first, second] = queries;
+    if (!first || !second) return Promise.all(queries.map(read));
+    const byNamespace = [...groupBy(queries, ({ namespace }) => namespace).values()];
+    const wide = { kind: first.kind, namespace: byNamespace.length > 1 ? '' : first.namespace };
+    const worthwhile =
+      byNamespace.length === 1 || (this.options.widen === 'cluster' && byNamespace.length > FEW_NAMESPACES);
+    if (worthwhile && !this.refused.has(queryKey(wide))) {
+      const reading = await read(wide);
+      if (reading.read.state !== 'unread' || reading.read.cause !== 'forbidden') return [reading];
+      this.refused.add(queryKey(wide));
+    }
+    if (byNamespace.length === 1) return Promise.all(queries.map(read));
+    return (await Promise.all(byNamespace.map((group) => this.widened(group, read)))).flat();
+  }
+}

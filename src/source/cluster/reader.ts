@@ -1,0 +1,110 @@
+import pLimit from 'p-limit';
+import type { Client } from '../../kube/client.js';
+import { Discovery } from '../../kube/discovery.js';
+import { failedWith, KubeError } from '../../kube/error.js';
+import { list, type Selection } from '../../kube/list.js';
+import { type Address, isPossibleName, requestTo } from '../../kube/resource.js';
+import { type Kind, resourceName } from '../../model/kind.js';
+import type { KubeObject } from '../../model/object.js';
+import {
+  type Answer,
+  describeQuery,
+  formatFields,
+  isLogQuery,
+  type LogQuery,
+  type ObjectQuery,
+  type Query,
+} from '../../model/query.js';
+import { ABSENT, found, type Read, unread } from '../../model/read.js';
+import { formatSelector } from '../../model/selector.js';
+import { isRecord } from '../../model/shape.js';
+
+/** An answer and, for a list, the point in the server's history from which a watch can continue it. */
+export type Reading = Answer & { resourceVersion?: string };
+
+const MOST_AT_ONCE = 16;
+const LOG_BYTES = 8 * 1024 * 1024;
+/** A log comes through the pod's node, which may be the very thing that is down. */
+const LOG_PATIENCE = 8000;
+/** Kinds that come by the thousand, and whose writers are of no interest. */
+const BULKY = ['pods', 'replicasets.apps', 'events'];
+
+/** Gives an object the type that a list leaves out of its items. */
+export function adopt(kind: Kind, { group, version }: Address, item: unknown): KubeObject {
+  if (!isRecord(item) || !isRecord(item.metadata) || typeof item.metadata.name !== 'string')
+    throw new KubeError('server', `the server's reply is not a ${kind.kind}\nCheck its address in the kubeconfig.`);
+  item.metadata.namespace ??= '';
+  if (BULKY.includes(resourceName(kind))) delete item.metadata.managedFields;
+  return { apiVersion: group ? `${group}/${version}` : version, kind: kind.kind, ...item } as KubeObject;
+}
+
+export function failedRead(query: Query, error: unknown): Read<never> {
+  if (failedWith(error, 'not-found', 'not-served')) return ABSENT;
+  if (!(error instanceof KubeError)) throw error;
+  const [reason = '', ...advice] = error.message.split('\n');
+  const cause = error.failure === 'forbidden' ? 'forbidden' : 'failed';
+  return { ...unread(describeQuery(query), cause, reason), ...(advice.length > 0 && { advice: advice.join('\n') }) };
+}
+
+/** Answers single queries from the API server. */
+export class Reader {
+  private readonly discovery: Discovery;
+  private readonly limit = pLimit(MOST_AT_ONCE);
+
+  constructor(readonly client: Client) {
+    this.discovery = new Discovery(client);
+  }
+
+  async read(query: Query, allowStale = false, signal?: AbortSignal): Promise<Reading> {
+    const name = isLogQuery(query) ? query.pod : query.name;
+    if ([name, query.namespace || undefined].some((part) => part !== undefined && !isPossibleName(part)))
+      return { query, read: name === undefined ? found([]) : ABSENT } as Answer;
+    try {
+      return isLogQuery(query) ? await this.log(query, signal) : await this.objects(query, allowStale, signal);
+    } catch (error) {
+      return { query, read: failedRead(query, error) } as Answer;
+    }
+  }
+
+  /** Throws `not-served` if discovery does not know the kind. */
+  async addressOf(kind: Kind, namespace: string): Promise<Address> {
+    const { group, plural } = kind;
+    const version = kind.version ?? (await this.discovery.versionOf(group, plural));
+    if (!version) throw new KubeError('not-served', `the cluster has no resource type ${resourceName(kind)}`);
+    return { group, version, plural, namespace: kind.clusterScoped ? '' : namespace };
+  }
+
+  /** The query as a list or a watch asks it. */
+  async selectionOf(query: ObjectQuery, signal?: AbortSignal): Promise<Selection<KubeObject>> {
+    const { kind, namespace, name, labels, fields } = query;
+    const address = await this.addressOf(kind, namespace);
+    return {
+      address,
+      labelSelector: labels && formatSelector(labels),
+      fieldSelector: formatFields({ ...fields, ...(name !== undefined && { 'metadata.name': name }) }),
+      adopt: (item) => adopt(kind, address, item),
+      signal,
+    };
+  }
+
+  private async objects(query: ObjectQuery, allowStale: boolean, signal?: AbortSignal): Promise<Reading> {
+    const selection = await this.selectionOf(query, signal);
+    if (query.name !== undefined) {
+      const request = { ...requestTo('get', { ...selection.address, name: query.name }), signal };
+      return { query, read: found([selection.adopt(await this.limit(() => this.client.json(request)))]) };
+    }
+    // The server's cache sends a list in one piece, which for these would take far more memory than pages do.
+    const huge = BULKY.includes(resourceName(query.kind)) && !selection.labelSelector && !selection.fieldSelector;
+    const { items, resourceVersion } = await this.limit(() => list(this.client, selection, allowStale && !huge));
+    return { query, read: found(items), resourceVersion };
+  }
+
+  private async log(query: LogQuery, signal?: AbortSignal): Promise<Reading> {
+    const { namespace, pod, container, previous, tailLines } = query;
+    const address = { group: '', version: 'v1', plural: 'pods', namespace, name: pod, subresource: 'log' };
+    const request = requestTo('get', address, { container, previous, tailLines, limitBytes: LOG_BYTES });
+    const limit = this.client.requestTimeout ?? LOG_PATIENCE;
+    const text = await this.limit(() => this.client.text({ ...request, accept: '*/*', limit, signal }));
+    return { query, read: found(text) };
+  }
+}
