@@ -1,7 +1,136 @@
-import type { Command } from 'commander';
+import { once } from 'node:events';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { type Command, InvalidArgumentError } from 'commander';
+import type { Report } from '../doctor/report.js';
+import { SECOND } from '../model/time.js';
+import type { Result } from '../rollout/goal.js';
+import { formatMilestone, type Milestone, parseMilestone } from '../rollout/milestone.js';
+import type { Phase } from '../rollout/phase.js';
+import { summaryOf } from '../rollout/summary.js';
+import type { Context } from './shared/context.js';
+import { duration, outputOption, wholeNumber, withExamples } from './shared/flags.js';
+import { rolloutName } from './shared/names.js';
+import { Wait } from './status/wait.js';
 
-export function define(command: Command): void {
-  command.action(() => {
-    throw new Error(`${command.name()} is not built yet`);
+interface Flags {
+  watch?: boolean;
+  timeout?: number;
+  for?: Milestone[];
+  revision?: number;
+  failFast?: boolean;
+  output?: 'json' | 'yaml';
+}
+
+interface Ending {
+  result: Result | 'timeout';
+  reason: string;
+  exitCode: number;
+}
+
+const INTERRUPTED_EXIT = 130;
+const LONGEST_TIMER = 2 ** 31 - 1;
+/** A failure is reported without doctor's answer rather than later than this. */
+const DIAGNOSIS_LIMIT = 3 * SECOND;
+
+function milestones(value: string, earlier: Milestone[] = []): Milestone[] {
+  const milestone = parseMilestone(value);
+  if (!milestone) throw new InvalidArgumentError('Use healthy, paused, step=N or weight=N.');
+  return [...earlier, milestone];
+}
+
+/** As in the Go plugin, `--watch=false` alone only asks whether it is Degraded. */
+function isGlance({ watch, for: wanted, revision }: Flags): boolean {
+  return watch === false && !wanted && !revision;
+}
+
+function phasePrinter(context: Context, { watch, output }: Flags): (phase: Phase) => void {
+  let last: string | undefined;
+  return ({ phase, message }) => {
+    const isBare = !message || (watch === false && (phase === 'Healthy' || phase === 'Degraded'));
+    const line = isBare ? phase : `${phase} - ${message}`;
+    if (line !== last) (output ? context.err : context.out).line(line);
+    last = line;
+  };
+}
+
+function endingOf({ standing, stuck, outage }: Wait, interrupted: AbortSignal, flags: Flags): Ending {
+  if (standing && standing.result !== 'pending')
+    return { ...standing, exitCode: Number(standing.result !== 'reached') };
+  if (stuck) return { result: 'degraded', reason: `The rollout counts as degraded: ${stuck.summary}`, exitCode: 1 };
+  if (interrupted.aborted) {
+    const exitCode = interrupted.reason === 'SIGINT' ? INTERRUPTED_EXIT : 1;
+    return {
+      result: 'pending',
+      reason: `interrupted by ${interrupted.reason}, with the result still pending`,
+      exitCode,
+    };
+  }
+  if (standing && flags.watch === false) return { ...standing, exitCode: Number(!isGlance(flags)) };
+  const blindness = standing ? outage : 'the Rollout could not be read in time';
+  const reason = `Rollout status watch exceeded timeout${blindness ? ` (${blindness})` : ''}`;
+  return { result: 'timeout', reason, exitCode: 1 };
+}
+
+/** Doctor's short answer, on stderr. It is a courtesy, so its own failure must not hide the result. */
+async function explainFailure(context: Context, { standing, stuck }: Wait): Promise<Report | undefined> {
+  const subject = standing?.subject;
+  if (!subject) return undefined;
+  const { diagnoseOnce, shortAnswerLines } = await import('./status/diagnosis.js');
+  const diagnosis = stuck ?? diagnoseOnce(await context.cluster(), subject).catch(() => undefined);
+  const report = await Promise.race([diagnosis, sleep(DIAGNOSIS_LIMIT, undefined)]);
+  if (report) context.err.lines(shortAnswerLines(report, await context.connectionFlags()));
+  return report;
+}
+
+async function status(context: Context, name: string, flags: Flags): Promise<void> {
+  if (flags.failFast && flags.watch === false)
+    throw new Error('--fail-fast ends a wait, so it cannot go with --watch=false');
+  const goal = { name, milestones: flags.for ?? [{ type: 'healthy' }], revision: flags.revision || undefined };
+  const interrupted = context.interrupted();
+  const wait = new Wait(context, goal, {
+    watch: flags.watch !== false,
+    failFast: Boolean(flags.failFast),
+    onPhase: phasePrinter(context, flags),
   });
+  const deadline = flags.timeout ? [sleep(Math.min(flags.timeout, LONGEST_TIMER))] : [];
+  await Promise.race([wait.run(), once(interrupted, 'abort'), ...deadline]);
+  wait.stop();
+
+  const { result, reason, exitCode } = endingOf(wait, interrupted, flags);
+  const needsExplaining = (result === 'degraded' || result === 'timeout') && !wait.outage;
+  const report = needsExplaining ? await explainFailure(context, wait) : undefined;
+  if (flags.output) {
+    const { subject, phase, pin } = wait.standing ?? {};
+    context.out.data(flags.output, {
+      name,
+      for: goal.milestones.map(formatMilestone),
+      revision: goal.revision ?? (pin?.revision || null),
+      result,
+      reason,
+      rollout: subject ? { ...summaryOf(subject), ...phase } : null,
+      diagnosis: report ? { verdict: report.verdict, summary: report.summary } : null,
+    });
+  }
+  if (exitCode !== 0) context.err.line(`Error: ${reason}`);
+  else if (!isGlance(flags)) context.err.line(reason);
+  context.exitCode = exitCode;
+}
+
+export function define(command: Command, context: Context): void {
+  command
+    .argument('<name>', 'the Rollout')
+    .option('-w, --watch', 'wait for the result (the default)')
+    .option('--no-watch', 'look once; the same as --watch=false')
+    .option('-t, --timeout <duration>', 'give up after this long; 0, the default, for never', duration)
+    .option('--for <milestone>', 'healthy (the default), paused, step=N or weight=N; if repeated, any one', milestones)
+    .option('--revision <number>', 'wait for this revision, not the one first seen', wholeNumber)
+    .option('--fail-fast', 'fail as soon as doctor finds it stuck')
+    .addOption(outputOption('json', 'yaml'))
+    .action((name: string, flags: Flags) => status(context, rolloutName(name), flags));
+  withExamples(command, [
+    ['Gate a pipeline on the release', 'status shop --timeout 20m --fail-fast'],
+    ['Wait until it needs someone to promote it', 'status shop --for paused'],
+    ['Wait until the canary has half of the traffic', 'status shop --for weight=50'],
+    ['Print the phase, without waiting', 'status shop --watch=false'],
+  ]);
 }

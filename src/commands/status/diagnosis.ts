@@ -1,0 +1,64 @@
+import { diagnose } from '../../doctor/diagnose.js';
+import type { Diagnosed, Report } from '../../doctor/report.js';
+import type { Snapshot } from '../../model/snapshot.js';
+import { SECOND } from '../../model/time.js';
+import { findingLines } from '../../render/doctor/findings.js';
+import { verdictLine } from '../../render/doctor/verdict.js';
+import { type Line, toned } from '../../render/line.js';
+import { commandOf, type Target } from '../../render/shell.js';
+import type { Goal } from '../../rollout/goal.js';
+import { findSubject, NotFoundError } from '../../rollout/lookup.js';
+import { statusLagOf } from '../../rollout/trusted-phase.js';
+import type { Cluster } from '../../source/cluster.js';
+import { load } from '../../source/load.js';
+
+/** How long a finding that may be only a pass in flight must last. */
+const PROBATION = 5 * SECOND;
+
+type Named = Pick<Goal, 'namespace' | 'name'>;
+
+function reportOn({ namespace, name }: Named): (snapshot: Snapshot) => Report {
+  return (snapshot) => diagnose(findSubject(snapshot, namespace, name));
+}
+
+export async function diagnoseOnce(cluster: Cluster, rollout: Named): Promise<Report> {
+  return (await load(cluster.source(), reportOn(rollout))).value;
+}
+
+/** The first report that is sure the Rollout is stuck; undefined if the signal comes first, or the Rollout goes. */
+export async function untilStuck(
+  cluster: Cluster,
+  rollout: Named,
+  counts: () => boolean,
+  signal: AbortSignal,
+): Promise<Report | undefined> {
+  let firstSeen = new Map<string, number>();
+  try {
+    for await (const { value: report, disconnected } of cluster.follow(reportOn(rollout), { signal, tick: SECOND })) {
+      const { subject } = report;
+      const stuck = disconnected || !counts() ? [] : report.findings.filter(({ impact }) => impact === 'stuck');
+      const keyOf = ({ key }: Diagnosed): string => `${key} ${subject.rollout.status?.currentPodHash}`;
+      const now = performance.now();
+      firstSeen = new Map(stuck.map((finding) => [keyOf(finding), firstSeen.get(keyOf(finding)) ?? now]));
+      // Until the controller has seen a write, the fault may be the very one that the write mends.
+      const isSure = (finding: Diagnosed): boolean =>
+        !(finding.recheck || statusLagOf(subject)) || now - (firstSeen.get(keyOf(finding)) ?? now) >= PROBATION;
+      if (stuck.some(isSure)) return report;
+    }
+  } catch (error) {
+    if (!(error instanceof NotFoundError)) throw error;
+  }
+  return undefined;
+}
+
+/** The verdict, the first cause with its fix, and where to read the rest. */
+export function shortAnswerLines(report: Report, connection: Target['connection']): Line[] {
+  const { name, namespace } = report.subject;
+  const target = { connection, namespace };
+  const cause = report.findings.find(({ severity }) => severity === 'error');
+  return [
+    verdictLine(report),
+    ...(cause ? findingLines(cause, target) : []),
+    [toned('muted', 'More: '), commandOf({ rollouts: ['doctor', name] }, target)],
+  ];
+}

@@ -1,0 +1,67 @@
+import type { Report } from '../../doctor/report.js';
+import type { Snapshot } from '../../model/snapshot.js';
+import { messageOf } from '../../model/wording.js';
+import { type Goal, type Standing, standingOf } from '../../rollout/goal.js';
+import type { Phase } from '../../rollout/phase.js';
+import type { Context } from '../shared/context.js';
+
+export interface WaitOptions {
+  watch: boolean;
+  failFast: boolean;
+  onPhase(phase: Phase): void;
+}
+
+/** One wait for a goal. What it has seen so far can be read at any time, since a timeout does not wait for it. */
+export class Wait {
+  standing: Standing | undefined;
+  /** Why `standing` may be out of date. */
+  outage: string | undefined;
+  /** The report that ended the wait, with `failFast`. */
+  stuck: Report | undefined;
+  private readonly ending = new AbortController();
+
+  constructor(
+    private readonly context: Context,
+    private readonly goal: Omit<Goal, 'namespace'>,
+    private readonly options: WaitOptions,
+  ) {}
+
+  stop(): void {
+    this.ending.abort();
+  }
+
+  async run(): Promise<void> {
+    const cluster = await this.context.cluster();
+    const goal = { ...this.goal, namespace: cluster.namespace };
+    const { watch, failFast, onPhase } = this.options;
+    const compute = (snapshot: Snapshot): Standing => standingOf(snapshot, goal, this.standing?.pin);
+    for await (const { value, disconnected } of cluster.follow(compute, { signal: this.ending.signal })) {
+      this.noteOutage(disconnected?.reason);
+      if (disconnected) continue;
+      const isFirst = this.standing === undefined;
+      this.standing = value;
+      // The phase of whatever took over is not ours to print: it may well be Healthy.
+      if (value.phase && value.result !== 'superseded') onPhase(value.phase);
+      if (value.result !== 'pending' || !watch) return;
+      if (isFirst && failFast) this.stopWhenStuck(goal);
+    }
+  }
+
+  private noteOutage(reason: string | undefined): void {
+    if (reason && !this.outage) this.context.err.line(`Warning: lost the connection, and still trying: ${reason}`);
+    if (!reason && this.outage) this.context.err.line('Connected again.');
+    this.outage = reason;
+  }
+
+  private async stopWhenStuck(goal: Goal): Promise<void> {
+    try {
+      const { untilStuck } = await import('./diagnosis.js');
+      // A fault counts only once the revision that is waited for has begun.
+      const concernsGoal = (): boolean => goal.revision === undefined || this.standing?.pin.hash !== undefined;
+      this.stuck = await untilStuck(await this.context.cluster(), goal, concernsGoal, this.ending.signal);
+      if (this.stuck) this.stop();
+    } catch (error) {
+      this.context.err.line(`Warning: --fail-fast has stopped looking: ${messageOf(error)}`);
+    }
+  }
+}

@@ -1,0 +1,145 @@
+import { ROLLOUTS } from '../model/kinds/rollout.js';
+import { REPLICA_SETS } from '../model/kinds/workloads.js';
+import { known, need, UnreadError } from '../model/read.js';
+import type { Snapshot } from '../model/snapshot.js';
+import { findSubject } from './lookup.js';
+import { arrivalAt, formatMilestone, impossibilityOf, type Milestone } from './milestone.js';
+import type { Phase } from './phase.js';
+import { revisionOf } from './revisions.js';
+import { Subject } from './subject.js';
+import { templateIdentityOf } from './template-identity.js';
+import { statusLagOf, trustedPhaseOf } from './trusted-phase.js';
+
+export interface Goal {
+  namespace: string;
+  name: string;
+  /** Any one of them will do. */
+  milestones: Milestone[];
+  /** Without it, the revision whose template the Rollout has when it is first seen. */
+  revision?: number;
+}
+
+/** What a wait is tied to, so that nobody else's update can end it with a success. */
+export interface Pin {
+  uid: string | undefined;
+  /** Known at once, whereas the hash and the revision come only when the controller has caught up. */
+  template?: string;
+  hash?: string;
+  revision?: number;
+}
+
+/** `completed`: it became healthy without stopping at the gate that was waited for. */
+export type Result = 'pending' | 'reached' | 'degraded' | 'superseded' | 'deleted' | 'completed';
+
+export interface Standing {
+  /** Anything but `pending` ends the wait. */
+  result: Result;
+  /** One line that holds the result's own word. */
+  reason: string;
+  /** For the next call. */
+  pin: Pin;
+  /** Both are missing once the Rollout is gone. */
+  subject?: Subject;
+  phase?: Phase;
+}
+
+function templateOf(subject: Subject): string | undefined {
+  const read = subject.workload;
+  if (read.state === 'found') return templateIdentityOf(read.value.template);
+  if (read.state === 'absent' || read.cause === 'unsupported') return undefined;
+  // Without the workload, an edit that the controller has not seen yet cannot be ruled out.
+  throw new UnreadError(read);
+}
+
+/** The Rollout's annotation can be behind its hash, or ahead of it. The ReplicaSet's own number settles it. */
+function revisionOfCurrentHash({ rollout, snapshot, namespace, name }: Subject): number {
+  const read = snapshot.get(REPLICA_SETS, namespace, `${name}-${rollout.status?.currentPodHash}`);
+  return revisionOf(known(read) ?? rollout);
+}
+
+/** Pins as much more as can be known by now. Undefined if another revision has taken over. */
+function advance(pin: Pin, goal: Goal, subject: Subject): Pin | undefined {
+  const template = templateOf(subject);
+  const revision = revisionOf(subject.rollout);
+  const hash = statusLagOf(subject) ? undefined : subject.rollout.status?.currentPodHash;
+  if (goal.revision !== undefined && revision > goal.revision) return undefined;
+  if (goal.revision !== undefined && pin.hash === undefined) {
+    const numbered = hash ? revisionOfCurrentHash(subject) : 0;
+    if (numbered > goal.revision) return undefined;
+    if (numbered < goal.revision) return pin;
+  }
+  const isEdited = pin.template !== undefined && template !== undefined && pin.template !== template;
+  if (isEdited && pin.hash === undefined) return undefined;
+  const held = { ...pin, template: pin.template ?? template };
+  if (!hash) return held;
+  // Each sign alone can be the controller catching up with the pinned template, or respelling it.
+  const signs = [isEdited, hash !== (pin.hash ?? hash), revision !== (pin.revision ?? revision)];
+  return signs.filter(Boolean).length > 1 ? undefined : { ...held, hash, revision: goal.revision ?? revision };
+}
+
+function outcomeOf(goal: Goal, pin: Pin, subject: Subject, { phase, message }: Phase): [Result, string] {
+  const { rollout } = subject;
+  const revision = pin.revision ? `revision ${pin.revision}` : 'the new revision';
+  const isAwaited = goal.revision !== undefined && pin.hash === undefined;
+  // An invalid spec gets no revision, so the one that is awaited will never come.
+  if (phase === 'Degraded' && (!isAwaited || message.startsWith('InvalidSpec'))) {
+    return ['degraded', `The rollout is in a degraded state with message: ${message}`];
+  }
+  if (isAwaited) return ['pending', `pending: revision ${goal.revision} has not begun`];
+  const isHealthy = phase === 'Healthy';
+  if (!statusLagOf(subject)) {
+    const arrival = goal.milestones.map((milestone) => arrivalAt(milestone, rollout, isHealthy)).find(Boolean);
+    if (arrival) return ['reached', `reached: ${revision} ${arrival}`];
+  }
+  if (isHealthy) return ['completed', `${revision} completed, and will not stop at a gate`];
+  return ['pending', `pending: ${revision} has not come to ${goal.milestones.map(formatMilestone).join(' or ')}`];
+}
+
+function supersession(subject: Subject, revision: number | undefined): string {
+  const latest = revisionOf(subject.rollout);
+  if (revision === undefined) return 'the update was superseded: someone changed the pod template again';
+  return `revision ${revision} was superseded by ${latest > revision ? `revision ${latest}` : 'another'}`;
+}
+
+/**
+ * Where a wait stands. Pass no pin at first, then the one that was last returned from data that was current.
+ * It throws if the Rollout does not exist to begin with, or can never come to a milestone.
+ */
+export function standingOf(snapshot: Snapshot, goal: Goal, earlier?: Pin): Standing {
+  const { namespace, name } = goal;
+  const rollout = earlier
+    ? need(snapshot.get(ROLLOUTS, namespace, name))
+    : findSubject(snapshot, namespace, name).rollout;
+  const held = earlier ?? { uid: rollout?.metadata.uid };
+  if (!rollout || rollout.metadata.uid !== held.uid || rollout.metadata.deletionTimestamp) {
+    const recreated = rollout && rollout.metadata.uid !== held.uid ? ', and another has its name now' : '';
+    return { result: 'deleted', reason: `rollout '${name}' was deleted${recreated}`, pin: held };
+  }
+  for (const milestone of earlier ? [] : goal.milestones) {
+    const why = impossibilityOf(milestone, rollout);
+    if (why) throw new Error(`rollout '${name}' cannot come to ${formatMilestone(milestone)}: ${why}`);
+  }
+  const subject = new Subject(rollout, snapshot);
+  const pin = advance(held, goal, subject);
+  const phase = trustedPhaseOf(subject);
+  if (!pin) {
+    return {
+      result: 'superseded',
+      reason: supersession(subject, goal.revision ?? held.revision),
+      pin: held,
+      subject,
+      phase,
+    };
+  }
+  const [result, reason] = outcomeOf(goal, pin, subject, phase);
+  if (result === 'pending' && goal.revision !== undefined && pin.hash === undefined) {
+    return {
+      result,
+      reason,
+      pin,
+      subject,
+      phase: { phase: 'Progressing', message: `waiting for revision ${goal.revision}` },
+    };
+  }
+  return { result, reason, pin, subject, phase };
+}

@@ -1,0 +1,31 @@
+import { compareText } from '../model/collections.js';
+import type { PodTemplate } from '../model/kinds/pod.js';
+import { isRecord } from '../model/shape.js';
+
+const QUANTITY = /^(\d*\.?\d+(?:e[+-]?\d+)?)(?:([KMGTPE])i|([numkMGTPE]))?$/i;
+const QUANTITY_HOLDERS = new Set(['limits', 'requests', 'overhead', 'sizeLimit', 'divisor']);
+
+function amountOf(quantity: unknown): unknown {
+  const [, digits, binary, decimal] = QUANTITY.exec(String(quantity)) ?? [];
+  if (digits === undefined) return quantity;
+  const unit = binary ? 1024 ** ' KMGTPE'.indexOf(binary) : 1000 ** ('num kMGTPE'.indexOf(decimal ?? ' ') - 3);
+  return Number((Number(digits) * unit).toPrecision(12));
+}
+
+function canonical(value: unknown, isQuantity: boolean): unknown {
+  if (Array.isArray(value)) return value.length > 0 ? value.map((item) => canonical(item, isQuantity)) : undefined;
+  if (!isRecord(value)) return (isQuantity ? amountOf(value) : value) || undefined;
+  const entries = Object.entries(value)
+    .map(([key, entry]): [string, unknown] => [key, canonical(entry, isQuantity || QUANTITY_HOLDERS.has(key))])
+    .filter(([, entry]) => entry !== undefined)
+    .sort(([a], [b]) => compareText(a, b));
+  return entries.length > 0 ? entries : undefined;
+}
+
+/**
+ * Equal for a template before and after the controller writes the Rollout back, which adds and drops empty values and
+ * respells quantities (`0.5` as `500m`).
+ */
+export function templateIdentityOf(template: PodTemplate): string {
+  return JSON.stringify(canonical(template, false) ?? []);
+}
