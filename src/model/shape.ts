@@ -15,8 +15,14 @@ export function isRecord(value: unknown): value is Record<string, unknown> {
 
 export const text: Shape<string> = { fit: (value) => (typeof value === 'string' ? value : undefined) };
 export const flag: Shape<boolean> = { fit: (value) => (typeof value === 'boolean' ? value : undefined) };
-export const number: Shape<number> = { fit: (value) => (Number.isFinite(value) ? (value as number) : undefined) };
-export const numberOrText: Shape<number | string> = { fit: (value) => number.fit(value) ?? text.fit(value) };
+/** A quoted number can mean only one thing, and dropping it would give a wrong answer without a word. */
+export const number: Shape<number> = {
+  fit(value) {
+    const unquoted = typeof value === 'string' && /^-?\d+$/.test(value) ? Number(value) : value;
+    return Number.isFinite(unquoted) ? (unquoted as number) : undefined;
+  },
+};
+export const numberOrText: Shape<number | string> = { fit: (value) => text.fit(value) ?? number.fit(value) };
 export const anything: Shape<unknown> = { fit: (value) => value ?? undefined };
 
 export function listOf<T>(item: Shape<T>): Shape<T[]> {

@@ -24,6 +24,9 @@ function notFound(snapshot: Snapshot, kind: Kind, namespace: string, name: strin
   if (siblings.state === 'absent') return notInstalled(kind);
   const place = namespace ? ` in namespace "${namespace}"` : '';
   const message = `${resourceName(kind)} "${name}" not found${place}${snapshot.origin === 'files' ? ' in the files' : ''}`;
+  if (siblings.state === 'unread' && siblings.cause === 'not-in-files') {
+    return new NotFoundError(`${message}\nThey hold no ${kind.kind} at all${namespace ? ' in that namespace' : ''}.`);
+  }
   const names = siblings.state === 'found' ? siblings.value.map(({ metadata }) => metadata.name) : [];
   const near = nearest(name, names);
   if (near.length > 0)

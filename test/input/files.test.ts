@@ -42,6 +42,9 @@ describe('the same answer from', () => {
       'unquoted timestamps': yaml.replace(/'(\d{4}-[\dT:-]+Z)'/g, '$1'),
       'typed lists': typedLists.map((it) => dump(it)).join('---\n'),
       'JSON objects in a row': objects.map((it) => JSON.stringify(it, null, 2)).join('\n'),
+      'numbers in quotes': JSON.stringify(list, (key, value) =>
+        /replicas$|weight|Index/i.test(key) && typeof value === 'number' ? `${value}` : value,
+      ),
       'a JSON array': JSON.stringify(objects),
       'unknown kinds and fields': dump({
         ...list,
@@ -80,6 +83,7 @@ describe('a file that cannot be used', () => {
     ['kubectl describe', 'Name:         shop\nNamespace:    prod\nLabels:       <none>\n', /:1: .*kubectl describe/],
     ['a table', 'NAME   DESIRED\nshop   4\n', /:1: .*table printed by kubectl/],
     ['a merge conflict', `${head}<<<<<<< HEAD\n  name: a\n=======\n`, /:4: .*merge conflict/],
+    ['a code fence', `\`\`\`yaml\n${head}  name: a\n\`\`\`\n`, /:1: .*code fence/],
     ['an archive', gzipSync(yaml), /not text/],
     ['something else', 'replicas: 3\n', /:1: this is not a Kubernetes object: it has no kind/],
     ['an alias bomb', ['l0: &l0 x', ...aliases].join('\n'), /aliases expand to more than/],

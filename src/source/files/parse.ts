@@ -68,7 +68,8 @@ function parseJson(text: string, line: number): unknown {
     if (!/^[\s[{]+"/.test(text)) return asYaml;
     // It was meant as JSON, and YAML would read a missing comma as part of a value.
     const position = Number(/ at position (\d+)/.exec(String(error))?.[1] ?? 0);
-    throw new InputError('not valid JSON: look for a missing or extra comma or quote', line + linesIn(text, position));
+    const advice = 'look for a missing or extra comma, or a word without quotes, from here on';
+    throw new InputError(`not valid JSON: ${advice}`, line + linesIn(text, position));
   }
 }
 
