@@ -1,6 +1,15 @@
-import type { Ref } from '../model/object.js';
+import { groupBy } from '../model/collections.js';
+import { isLive, type Ref, refOf } from '../model/object.js';
 import type { Unread } from '../model/read.js';
+import { enumerate } from '../model/wording.js';
+import { isUpdating } from '../rollout/revisions.js';
+import { canaryOf } from '../rollout/steps.js';
 import type { Subject } from '../rollout/subject.js';
+import type { Lane } from './flow.js';
+import { hasRouter, intendedShareOf, recordedWeightOf, shareOfWeight } from './intent.js';
+import { hasSide } from './route.js';
+import { stepRoutesOf } from './step-routes.js';
+import { DIRECT, trafficOf, type Way } from './traffic.js';
 
 export interface LedgerBackend {
   name: string;
@@ -34,6 +43,74 @@ export interface Ledger {
   unread: Unread[];
 }
 
-export function ledgerOf(_subject: Subject): Ledger {
-  return { rows: [], exposure: null, unread: [] };
+/** Drops the noise of binary fractions, so that equal shares compare and print alike. */
+function tidy(share: number): number {
+  return Math.round(share * 1e6) / 1e6;
+}
+
+function tidyKnown(share: number | null): number | null {
+  return share === null ? null : tidy(share);
+}
+
+function intendedOn(subject: Subject, { route, sharing }: Way): number | null {
+  const { rollout } = subject;
+  if (route.step) return stepRoutesOf(rollout).find(({ name }) => name === route.step?.name)?.share ?? null;
+  if (route.router === DIRECT && !isUpdating(rollout)) return null;
+  if (sharing !== 'one-side') return intendedShareOf(subject);
+  return route.router === DIRECT && !rollout.status?.abort ? 100 : null;
+}
+
+function backendOf({ backend: { name, side }, share, target: { serving }, fresh }: Lane): LedgerBackend {
+  return { name, side, share: tidy(share), readyPods: serving ? { new: fresh, other: serving.length - fresh } : null };
+}
+
+function rowOf(subject: Subject, way: Way): LedgerRow {
+  const { at, rule, router, purpose, managed } = way.route;
+  const recorded = managed && purpose === 'split' ? recordedWeightOf(subject.rollout) : undefined;
+  return {
+    route: refOf(at.object),
+    rule,
+    router,
+    purpose,
+    managed,
+    intended: tidyKnown(intendedOn(subject, way)),
+    recorded: recorded === undefined ? null : tidy(shareOfWeight(subject.rollout, recorded)),
+    configured: router === DIRECT ? null : tidyKnown(way.configured),
+    effective: tidyKnown(way.effective),
+    unserved: tidyKnown(way.unserved),
+    backends: way.lanes.map(backendOf),
+  };
+}
+
+/** Where no router is driven, a plain route says nothing that the row of its Service does not. */
+function isListed({ rollout }: Subject, { route, sharing }: Way): boolean {
+  if (route.foreseen) return false;
+  if (route.router === DIRECT || sharing === 'weights' || hasRouter(rollout)) return true;
+  return canaryOf(rollout) ? sharing === 'one-side' : !hasSide(route, 'stable') && !hasSide(route, 'canary');
+}
+
+/** The rules of one object that do the same share a row. */
+function merge(rows: LedgerRow[]): LedgerRow[] {
+  const groups = groupBy(rows, (row) => JSON.stringify({ ...row, rule: row.purpose === 'split' ? '' : row.rule }));
+  return [...groups.values()].flatMap((group) =>
+    group.slice(0, 1).map((row) => ({ ...row, rule: enumerate([...new Set(group.map(({ rule }) => rule))], 2) })),
+  );
+}
+
+function exposureOf(subject: Subject, ways: Way[]): number | null {
+  const weighted = ways.filter(({ sharing }) => sharing === 'weights');
+  const main =
+    weighted.length > 0 || hasRouter(subject.rollout)
+      ? weighted
+      : ways.filter(({ sharing }) => sharing === 'pod-count');
+  const intended = intendedShareOf(subject);
+  const shares = main.flatMap(({ effective }) => effective ?? []);
+  return tidyKnown(shares.sort((a, b) => Math.abs(b - intended) - Math.abs(a - intended) || b - a)[0] ?? null);
+}
+
+export function ledgerOf(subject: Subject): Ledger {
+  const { ways, unread } = trafficOf(subject);
+  if (!isLive(subject.rollout)) return { rows: [], exposure: null, unread: [] };
+  const listed = ways.filter((way) => isListed(subject, way));
+  return { rows: merge(listed.map((way) => rowOf(subject, way))), exposure: exposureOf(subject, listed), unread };
 }

@@ -1,0 +1,97 @@
+import type { Rollout } from '../model/kinds/rollout.js';
+import type { ReplicaSet } from '../model/kinds/workloads.js';
+import { known } from '../model/read.js';
+import { desiredReplicasOf, isPromoted, isUpdating } from '../rollout/revisions.js';
+import {
+  canaryOf,
+  currentStepOf,
+  maxWeightOf,
+  setWeightOf,
+  stepIndexOf,
+  stepsOf,
+  weightAtStep,
+} from '../rollout/steps.js';
+import type { Subject } from '../rollout/subject.js';
+
+export function availableIn(replicaSet: ReplicaSet | undefined): number {
+  return replicaSet?.status?.availableReplicas ?? 0;
+}
+
+/** Whether `trafficRouting` names any router. The API server prunes an unknown one, and leaves the block empty. */
+export function hasRouter(rollout: Rollout): boolean {
+  const { maxTrafficWeight, managedRoutes, plugins = {}, ...routers } = canaryOf(rollout)?.trafficRouting ?? {};
+  return Object.keys({ ...plugins, ...routers }).length > 0;
+}
+
+/** The canary weight that the controller last wrote, out of `maxWeightOf`. */
+export function recordedWeightOf(rollout: Rollout): number | undefined {
+  const weights = hasRouter(rollout) ? rollout.status?.canary?.weights : undefined;
+  return weights && (weights.canary?.weight ?? 0);
+}
+
+export function meetsThreshold(rollout: Rollout, available: number, wanted: number): boolean {
+  const { type, value } = canaryOf(rollout)?.replicaProgressThreshold ?? {};
+  return value !== undefined && (type === 'Pods' ? available >= value : available * 100 >= value * wanted);
+}
+
+/** The `setCanaryScale` in force, which unties the canary's pods from its weight. */
+export function fixedScaleOf(rollout: Rollout): { replicas?: number; weight?: number } | undefined {
+  const index = stepIndexOf(rollout);
+  const scale = stepsOf(rollout).findLast((step, at) => at <= index && step.setCanaryScale)?.setCanaryScale;
+  return currentStepOf(rollout) && !scale?.matchTrafficWeight ? scale : undefined;
+}
+
+export function podsForWeight(rollout: Rollout, weight: number): number {
+  return Math.ceil((weight * desiredReplicasOf(rollout)) / maxWeightOf(rollout));
+}
+
+function isAtScale(rollout: Rollout, canary: ReplicaSet): boolean {
+  const wanted = Math.max(
+    desiredReplicasOf(canary),
+    fixedScaleOf(rollout) ? 0 : podsForWeight(rollout, setWeightOf(rollout)),
+  );
+  return availableIn(canary) >= wanted || meetsThreshold(rollout, availableIn(canary), wanted);
+}
+
+/** With `dynamicStableScale` the weight comes down as stable grows, in stages that differ between versions. */
+export function isWindingDown(subject: Subject): boolean {
+  const { rollout } = subject;
+  const { abort, currentPodHash, canary } = rollout.status ?? {};
+  const undone = isPromoted(rollout) && canary?.weights?.canary?.podTemplateHash !== currentPodHash;
+  return (
+    Boolean(canaryOf(rollout)?.dynamicStableScale && recordedWeightOf(rollout) && (abort || undone)) &&
+    availableIn(known(subject.stableReplicaSet)) < desiredReplicasOf(rollout)
+  );
+}
+
+/** The canary weight that the controller wants on its routers now, out of `maxWeightOf`. */
+export function desiredWeightOf(subject: Subject): number {
+  const { rollout, newReplicaSet } = subject;
+  const recorded = recordedWeightOf(rollout);
+  if (isWindingDown(subject)) return recorded ?? 0;
+  if (!isUpdating(rollout) || rollout.status?.abort) return 0;
+  const asked = setWeightOf(rollout);
+  if (newReplicaSet.state === 'unread') return recorded ?? asked;
+  const canary = known(newReplicaSet);
+  if (!canary || availableIn(canary) === 0) return 0;
+  if (rollout.status?.promoteFull) {
+    if (!canaryOf(rollout)?.dynamicStableScale) return recorded ?? 0;
+    return Math.floor(maxWeightOf(rollout) * Math.min(1, availableIn(canary) / desiredReplicasOf(rollout)));
+  }
+  if (stepsOf(rollout).length === 0) return 0;
+  return recorded === asked || isAtScale(rollout, canary) ? asked : weightAtStep(rollout, stepIndexOf(rollout) - 1);
+}
+
+export function shareOfWeight(rollout: Rollout, weight: number): number {
+  return Math.min(100, Math.max(0, (100 * weight) / maxWeightOf(rollout)));
+}
+
+/** The percentage of ordinary requests that the Rollout wants on its new revision now. 0 when there is none. */
+export function intendedShareOf(subject: Subject): number {
+  const { rollout } = subject;
+  if (hasRouter(rollout)) return shareOfWeight(rollout, desiredWeightOf(subject));
+  const { abort, blueGreen, currentPodHash, promoteFull } = rollout.status ?? {};
+  if (!isUpdating(rollout) || abort) return 0;
+  if (!canaryOf(rollout)) return blueGreen?.activeSelector === currentPodHash ? 100 : 0;
+  return promoteFull ? 100 : shareOfWeight(rollout, setWeightOf(rollout));
+}

@@ -1,0 +1,122 @@
+import { defineKind, type ObjectOf } from '../../model/kind.js';
+import { conditionsShape, refOf } from '../../model/object.js';
+import { anything, type Fitted, listOf, number, numberOrText, record, text, texts } from '../../model/shape.js';
+import { conditionsFrom, globMatch, headerCondition, type Match } from '../match.js';
+import type { Route } from '../route.js';
+import type { Router } from '../router.js';
+import { stepRouteNamesOf } from '../step-routes.js';
+import type { Finder, Survey } from '../survey.js';
+import { failedCondition, foreignOwner, lackingBackends, lackingRules, refusal } from './shared/defects.js';
+import { weightsIn } from './shared/weights.js';
+
+const ruleShape = record({
+  name: text,
+  priority: number,
+  match: record({
+    hosts: texts,
+    paths: texts,
+    methods: anything,
+    remoteAddrs: anything,
+    exprs: listOf(record({ subject: record({ scope: text, name: text }), value: text })),
+  }),
+  backends: listOf(record({ serviceName: text, servicePort: numberOrText, weight: number })),
+});
+type Rule = Fitted<typeof ruleShape>;
+
+const APISIX_ROUTES = defineKind(
+  { group: 'apisix.apache.org', kind: 'ApisixRoute', plural: 'apisixroutes' },
+  { spec: record({ http: listOf(ruleShape) }), status: record({ conditions: conditionsShape }) },
+);
+type ApisixRoute = ObjectOf<typeof APISIX_ROUTES>;
+
+const BY_SERVICE: Finder<ApisixRoute> = {
+  kind: APISIX_ROUTES,
+  namesIn: ({ spec }) => (spec?.http ?? []).flatMap(({ backends }) => backends ?? []).map((it) => it.serviceName),
+};
+
+function matchesOf({ match: { paths = ['/*'], exprs = [], methods, remoteAddrs } = {} }: Rule): Match[] {
+  const tests = exprs.flatMap((expr) =>
+    // A prefix is written as a regular expression.
+    expr.subject?.scope === 'Header'
+      ? headerCondition(expr.subject.name, expr.value?.replace(/^\^(.*)\.\*$/, '$1'))
+      : conditionsFrom({ expr }),
+  );
+  return paths.map((path) => globMatch(path, [...tests, ...conditionsFrom({ methods, remoteAddrs })]));
+}
+
+function routeOf(survey: Survey, object: ApisixRoute, rule: Rule, index: number): Route {
+  const at = { kind: APISIX_ROUTES, object, path: ['spec', 'http', index] };
+  const entries = rule.backends ?? [];
+  const backends = entries.map(({ serviceName, servicePort, weight = 100 }) =>
+    survey.backend(serviceName, weight, servicePort),
+  );
+  return {
+    router: apisix.id,
+    at,
+    rule: rule.name ?? `http[${index}]`,
+    purpose: 'split',
+    managed: false,
+    hosts: rule.match?.hosts ?? [],
+    matches: matchesOf(rule),
+    backends,
+    precedence: {
+      tables: [''],
+      rank: [-(rule.priority ?? 0)],
+      specificFirst: true,
+      rule: 'Between rules for the same host and path, APISIX takes the one with the higher priority.',
+    },
+    ...weightsIn({ ...at, path: [...at.path, 'backends'] }, entries, backends),
+  };
+}
+
+export const apisix: Router = {
+  id: 'apisix',
+  blockFor: ({ at, rule }) => ({ apisix: { route: { name: at.object.metadata.name, rules: [rule] } } }),
+  *read(survey) {
+    const { name = '', rules: wanted = [name] } = survey.routing.apisix?.route ?? {};
+    const driven = survey.required(APISIX_ROUTES, name, survey.setting('apisix', 'route', 'name'));
+    // A header step copies the whole object under the step's name.
+    const copies = driven
+      ? stepRouteNamesOf(survey.rollout).flatMap((it) => survey.optional(APISIX_ROUTES, it) ?? [])
+      : [];
+    for (const object of survey.find(BY_SERVICE, [driven, ...copies])) {
+      const rules = object.spec?.http ?? [];
+      const at = { kind: APISIX_ROUTES, object, path: ['spec', 'http'] };
+      const isCopy = object !== driven && copies.includes(object);
+      for (const [index, rule] of rules.entries()) {
+        const route = routeOf(survey, object, rule, index);
+        const listed = wanted.includes(rule.name ?? '');
+        if (listed && object === driven) {
+          yield { ...route, managed: true, takes: { header: true } };
+          yield* lackingBackends(
+            survey,
+            route.weightsAt ?? at,
+            route.backends.map((backend) => backend.name),
+          );
+        } else if (listed && isCopy && driven) {
+          yield {
+            ...route,
+            purpose: 'header',
+            managed: true,
+            step: { name: object.metadata.name, beside: refOf(driven) },
+          };
+        } else if (!isCopy) yield route;
+      }
+      if (object === driven) {
+        yield* lackingRules(
+          at,
+          wanted,
+          rules.map((rule) => rule.name),
+          survey.setting('apisix', 'route', 'rules'),
+        );
+      }
+      if (isCopy) yield* foreignOwner(survey, at);
+      // Version 1 of the ingress controller appends conditions, so only the last one holds.
+      const last = object.status?.conditions
+        ?.filter(({ type }) => type === 'ResourcesAvailable' || type === 'Accepted')
+        .slice(-1);
+      const failed = failedCondition(object, last, 'ResourcesAvailable', 'Accepted');
+      if (failed) yield refusal({ ...at, path: ['status', 'conditions'] }, 'APISIX', failed);
+    }
+  },
+};

@@ -1,0 +1,205 @@
+import type { Kind } from '../../model/kind.js';
+import { refOf } from '../../model/object.js';
+import { knownAll } from '../../model/read.js';
+import { formatSelector, selectorShape } from '../../model/selector.js';
+import { flag, isRecord, listOf, record, text } from '../../model/shape.js';
+import { canaryOf } from '../../rollout/steps.js';
+import { ANY_REQUEST, conditionsFrom, headerCondition, type Match, pathMatch } from '../match.js';
+import type { Backend, Defect, Route } from '../route.js';
+import type { Router } from '../router.js';
+import { stepRouteNamesOf, stepRoutesOf } from '../step-routes.js';
+import type { Finder, Survey } from '../survey.js';
+import { type GatewayRoute, parentKey, ROUTE_KINDS, type Rule } from './gateway-api/kinds.js';
+import { refusalsOf } from './gateway-api/refusals.js';
+import { lackingBackends } from './shared/defects.js';
+import { weightsIn } from './shared/weights.js';
+
+const PLUGIN = 'argoproj-labs/gatewayAPI';
+const entriesShape = listOf(record({ name: text, useHeaderRoutes: flag }));
+
+const FINDERS = Object.entries(ROUTE_KINDS).map(([word, kind]): [string, Finder<GatewayRoute>] => [
+  word,
+  {
+    kind,
+    namesIn: ({ spec }) => (spec?.rules ?? []).flatMap(({ backendRefs }) => backendRefs ?? []).map(({ name }) => name),
+  },
+]);
+
+/** A route that the plugin drives. */
+interface Driven {
+  object: GatewayRoute;
+  /** `true` if header steps apply to it, else the reason why not. */
+  header: true | string;
+}
+
+function* drivenRoutes(survey: Survey, word: string, kind: Kind<GatewayRoute>): Iterable<Driven | Defect> {
+  const settings = survey.routing.plugins?.[PLUGIN];
+  if (!isRecord(settings)) return;
+  const namespace = text.fit(settings.namespace) || survey.namespace;
+  const hasHeaders = word === 'http' || word === 'grpc';
+  const driven = (object: GatewayRoute, asked: boolean | undefined, how: string): Driven => ({
+    object,
+    header: hasHeaders
+      ? asked || `it is ${how} without useHeaderRoutes: true`
+      : `a ${kind.kind} has no headers to match`,
+  });
+  const named = [
+    { field: `${word}Route`, name: text.fit(settings[`${word}Route`]), useHeaderRoutes: true },
+    ...(entriesShape.fit(settings[`${word}Routes`]) ?? []).map((entry) => ({ field: `${word}Routes`, ...entry })),
+  ];
+  for (const { field, name = '', useHeaderRoutes } of named) {
+    const object = survey.required(kind, name, survey.setting('plugins', PLUGIN, field), namespace);
+    if (object) yield driven(object, useHeaderRoutes, `listed under ${field}`);
+  }
+  const field = `${word}RouteSelector`;
+  const labels = selectorShape.fit(settings[field]);
+  if (!labels) return;
+  const read = survey.subject.snapshot.list(kind, namespace, { labels });
+  if (read.state === 'unread') survey.unread.push(read);
+  yield* knownAll(read).map((object) => driven(object, false, `picked by ${field}`));
+  if (read.state === 'found' && read.value.length === 0 && survey.rollout.metadata.uid) {
+    yield {
+      type: 'misdirected',
+      at: survey.setting('plugins', PLUGIN, field),
+      summary: `trafficRouting's ${field} (${formatSelector(labels)}) matches no ${kind.kind}, so the plugin drives none`,
+      evidence: [`no ${kind.kind} in ${namespace} has those labels`],
+      remedy: 'Label the route, or correct the selector.',
+      doubtful: true,
+    };
+  }
+}
+
+function matchesOf({ matches = [] }: Rule): Match[] {
+  if (matches.length === 0) return [ANY_REQUEST];
+  return matches.map(({ path: { type = 'PathPrefix', value = '/' } = {}, headers = [], queryParams, method }) =>
+    pathMatch(type === 'PathPrefix' ? 'segments' : type === 'Exact' ? 'exact' : 'pattern', value, [
+      ...headers.map((header) => headerCondition(header.name, header.value)),
+      ...conditionsFrom({ queryParams, method }),
+    ]),
+  );
+}
+
+/** Early versions of the plugin left their rules unnamed, so one is also known by its headers. */
+function stepNameOf({ rollout, pair }: Survey, rule: Rule): string | undefined {
+  const named = stepRouteNamesOf(rollout).find((name) => [rule.name, rule.name?.replace(/-\d+$/, '')].includes(name));
+  if (named || rule.backendRefs?.map(({ name }) => name).join() !== pair.canary) return named;
+  const tested = matchesOf(rule).flatMap(({ conditions }) => conditions);
+  return stepRoutesOf(rollout).find(({ conditions }) =>
+    conditions.some((it) => tested.some((test) => test.startsWith(it))),
+  )?.name;
+}
+
+function backendsOf(
+  survey: Survey,
+  { metadata }: GatewayRoute,
+  { backendRefs = [] }: Rule,
+  driven: boolean,
+): Backend[] {
+  return backendRefs.map(({ kind = 'Service', name = '', namespace = metadata.namespace, port, weight = 1 }) => {
+    // The plugin goes by name alone.
+    const side = survey.sideOf({ name, namespace: driven ? survey.namespace : namespace });
+    const backend = { ...survey.backend(name, weight, port, namespace), side };
+    return kind === 'Service' ? backend : { ...backend, service: undefined };
+  });
+}
+
+function routeOf(
+  survey: Survey,
+  kind: Kind,
+  object: GatewayRoute,
+  rule: Rule,
+  index: number,
+  driven: Driven | undefined,
+): Route {
+  const { parentRefs = [], hostnames = [] } = object.spec ?? {};
+  const { creationTimestamp = '', namespace, name } = object.metadata;
+  const at = { kind, object, path: ['spec', 'rules', index] };
+  const matches = matchesOf(rule);
+  const backends = backendsOf(survey, object, rule, driven !== undefined);
+  const stepName = driven && stepNameOf(survey, rule);
+  const services = parentRefs.flatMap((it) =>
+    it.kind === 'Service' ? { namespace: it.namespace ?? namespace, name: it.name ?? '' } : [],
+  );
+  const route: Route = {
+    router: gatewayApi.id,
+    at,
+    rule: rule.name ?? `rules[${index}]`,
+    purpose: 'split',
+    managed: driven !== undefined && backends.length > 1 && backends.some(({ side }) => side === 'canary'),
+    hosts: hostnames,
+    matches,
+    backends,
+    precedence: {
+      tables: parentRefs.map((parent) => `${kind.kind} ${parentKey(object, parent)}`),
+      rank: [
+        -Math.min(...matches.map(({ conditions }) => conditions.length)),
+        creationTimestamp,
+        namespace,
+        name,
+        index,
+      ],
+      specificFirst: true,
+      rule: 'Between equal matches, a gateway takes the older route, then the first by name, then the earlier rule.',
+    },
+  };
+  if (stepName) return { ...route, purpose: 'header', managed: true, step: { name: stepName, beside: refOf(object) } };
+  return {
+    ...route,
+    ...weightsIn({ ...at, path: [...at.path, 'backendRefs'] }, rule.backendRefs ?? [], backends),
+    takes: driven && { header: driven.header, mirror: 'the Gateway API plugin does nothing for setMirrorRoute' },
+    mesh:
+      services.length > 0
+        ? { services, gap: 'spec.parentRefs does not list the Service', remedy: 'Add the Service to spec.parentRefs.' }
+        : undefined,
+  };
+}
+
+function* unsupportedPingPong(survey: Survey): Iterable<Defect> {
+  const { pingPong, stableService } = canaryOf(survey.rollout) ?? {};
+  const written = survey.rollout.status?.canary?.weights;
+  if (!pingPong || stableService || written || !survey.routing.plugins?.[PLUGIN]) return;
+  yield {
+    type: 'unwritable',
+    at: survey.setting('plugins', PLUGIN),
+    summary:
+      'the Gateway API plugin looks for stableService and canaryService in the route, but the Rollout has only pingPong',
+    evidence: ['Up to v0.15 the plugin does not support ping-pong.'],
+    remedy: 'Use stableService and canaryService in place of pingPong.',
+    doubtful: true,
+  };
+}
+
+export const gatewayApi: Router = {
+  id: 'gateway-api',
+  plugin: PLUGIN,
+  blockFor: ({ at: { object } }) => ({
+    plugins: { [PLUGIN]: { [`${object.kind.replace('Route', '').toLowerCase()}Route`]: object.metadata.name } },
+  }),
+  *read(survey) {
+    yield* unsupportedPingPong(survey);
+    for (const [word, finder] of FINDERS) {
+      const { kind } = finder;
+      const outcomes = [...drivenRoutes(survey, word, kind)];
+      const drivens = outcomes.filter((outcome) => 'header' in outcome);
+      yield* outcomes.filter((outcome) => 'type' in outcome);
+      for (const object of survey.find(
+        finder,
+        drivens.map((driven) => driven.object),
+      )) {
+        const driven = drivens.find((candidate) => candidate.object === object);
+        const routes = (object.spec?.rules ?? []).map((rule, index) =>
+          routeOf(survey, kind, object, rule, index, driven),
+        );
+        yield* routes;
+        yield* refusalsOf(survey, { kind, object, path: ['status', 'parents'] });
+        // The plugin takes an HTTP or gRPC rule that leads to the canary alone for a header rule, and passes it over.
+        const weighted = routes.filter(
+          ({ purpose, backends }) =>
+            purpose === 'split' && (word.startsWith('t') || backends.length > 1 || backends[0]?.side !== 'canary'),
+        );
+        const names = weighted.flatMap(({ backends }) => backends.map(({ name }) => name));
+        if (driven) yield* lackingBackends(survey, { kind, object, path: ['spec', 'rules'] }, names);
+      }
+    }
+  },
+};

@@ -1,0 +1,95 @@
+import { conditionOf, isLive, refLabel, refOf } from '../../../model/object.js';
+import { known } from '../../../model/read.js';
+import { MINUTE } from '../../../model/time.js';
+import { writersOf } from '../../../model/writers.js';
+import type { Defect, Place } from '../../route.js';
+import type { Survey } from '../../survey.js';
+import { failedCondition, isCurrent, refusal } from '../shared/defects.js';
+import { GATEWAYS, type GatewayRoute, type Parent, parentKey, REFERENCE_GRANTS } from './kinds.js';
+
+const LONGEST_PROGRAMMING = 5 * MINUTE;
+
+type RoutePlace = Place & { object: GatewayRoute };
+
+function* parentRefusals(survey: Survey, at: RoutePlace, parent: Parent, oneOfSeveral: boolean): Iterable<Defect> {
+  const { object } = at;
+  const { kind = 'Gateway', name = '', namespace = object.metadata.namespace } = parent;
+  const by = `${kind}/${name}`;
+  const entries = object.status?.parents ?? [];
+  const entry = entries.find(({ parentRef = {} }) => parentKey(object, parentRef) === parentKey(object, parent));
+  const failed =
+    failedCondition(object, entry?.conditions, 'Accepted') ??
+    failedCondition(object, entry?.conditions, 'ResolvedRefs');
+  const partial = conditionOf(entry?.conditions, 'PartiallyInvalid');
+  const accepted = conditionOf(entry?.conditions, 'Accepted');
+  const age = survey.subject.now - (writersOf(object, 'spec')[0]?.time ?? survey.subject.now);
+  const unanswered = (summary: string, evidence: string): Defect => ({
+    type: 'rejected',
+    at,
+    summary,
+    evidence: [evidence],
+    remedy: `Check that ${by} exists in ${namespace}, and that its controller is running.`,
+    doubtful: true,
+  });
+  if (failed) yield refusal(at, by, failed, oneOfSeveral && failed.type === 'Accepted');
+  else if (partial?.status === 'True' && isCurrent(partial, object)) yield refusal(at, by, partial, true);
+  else if (!entry && entries.length > 0) {
+    yield unanswered(
+      `no controller has taken ${refLabel(object)} for ${by}`,
+      'status.parents has entries, but none for that parent',
+    );
+  } else if (accepted && !isCurrent(accepted, object) && age > LONGEST_PROGRAMMING) {
+    yield unanswered(
+      `${by} has not taken up the latest change to ${refLabel(object)}`,
+      `its observedGeneration is ${accepted.observedGeneration}, and the route is at generation ${object.metadata.generation}`,
+    );
+  }
+
+  const gateway =
+    kind === 'Gateway' && isLive(object) ? known(survey.subject.snapshot.get(GATEWAYS, namespace, name)) : undefined;
+  const down = gateway && failedCondition(gateway, gateway.status?.conditions, 'Accepted', 'Programmed');
+  if (gateway && down) {
+    const place = { kind: GATEWAYS, object: gateway, path: ['status', 'conditions'] };
+    yield {
+      ...refusal(place, 'its controller', down, oneOfSeveral),
+      related: [refOf(object)],
+      summary: `${by}, the parent of ${refLabel(object)}, is not ${down.type} (${down.reason})`,
+      remedy: `Correct what the condition names; until then the weights in ${refLabel(object)} have no effect.`,
+    };
+  }
+}
+
+function* missingGrants(survey: Survey, at: RoutePlace): Iterable<Defect> {
+  const { object } = at;
+  const foreign = (object.spec?.rules ?? [])
+    .flatMap(({ backendRefs }) => backendRefs ?? [])
+    .filter(({ namespace }) => namespace === survey.namespace && namespace !== object.metadata.namespace);
+  if (foreign.length === 0 || !isLive(object) || object.status?.parents?.length) return;
+  const grants = known(survey.subject.snapshot.list(REFERENCE_GRANTS, survey.namespace));
+  const granted = (name: string | undefined): boolean | undefined =>
+    grants?.some(
+      ({ spec }) =>
+        spec?.from?.some((from) => from.kind === object.kind && from.namespace === object.metadata.namespace) &&
+        spec.to?.some((to) => to.kind === 'Service' && (!to.name || to.name === name)),
+    );
+  const refused = foreign.find(({ name }) => granted(name) === false);
+  if (!refused) return;
+  yield {
+    type: 'rejected',
+    at,
+    summary: `no ReferenceGrant lets ${refLabel(object)} in ${object.metadata.namespace} use Service/${refused.name}`,
+    evidence: ['A gateway answers 500 for the share of a backend in another namespace that is not granted.'],
+    remedy: `Add a ReferenceGrant in ${survey.namespace} from that kind and namespace to the Services.`,
+  };
+}
+
+/** What the gateways say of a route. A route with no status at all proves nothing. */
+export function* refusalsOf(survey: Survey, at: RoutePlace): Iterable<Defect> {
+  const { object } = at;
+  const parents = object.spec?.parentRefs ?? [];
+  const takers = (object.status?.parents ?? []).filter(
+    ({ conditions }) => conditionOf(conditions, 'Accepted')?.status === 'True',
+  );
+  for (const parent of parents) yield* parentRefusals(survey, at, parent, parents.length > 1 && takers.length > 0);
+  yield* missingGrants(survey, at);
+}

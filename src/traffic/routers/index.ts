@@ -1,0 +1,26 @@
+import type { Router } from '../router.js';
+import { alb } from './alb.js';
+import { ambassador } from './ambassador.js';
+import { apisix } from './apisix.js';
+import { appMesh } from './app-mesh.js';
+import { contour } from './contour.js';
+import { gatewayApi } from './gateway-api.js';
+import { istio } from './istio.js';
+import { nginx } from './nginx.js';
+import { openshift } from './openshift.js';
+import { smi } from './smi.js';
+import { traefik } from './traefik.js';
+
+export const ROUTERS: Router[] = [
+  nginx,
+  alb,
+  istio,
+  gatewayApi,
+  smi,
+  traefik,
+  apisix,
+  ambassador,
+  appMesh,
+  openshift,
+  contour,
+];

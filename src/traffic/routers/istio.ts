@@ -1,0 +1,259 @@
+import { refLabel, refOf } from '../../model/object.js';
+import { enumerate } from '../../model/wording.js';
+import { ANY_REQUEST, conditionsFrom, headerCondition, type Match, pathMatch } from '../match.js';
+import type { Backend, Defect, Place, Route, ServiceId, Side, Subset } from '../route.js';
+import type { Router } from '../router.js';
+import { stepRouteNamesOf, stepRoutesOf } from '../step-routes.js';
+import type { Finder, Survey } from '../survey.js';
+import { gatewaysOf, meshOf, refusalsOf } from './istio/exposure.js';
+import {
+  DESTINATION_RULES,
+  type Destination,
+  type DestinationRule,
+  PROTOCOLS,
+  type Protocol,
+  type Rule,
+  type RuleMatch,
+  VIRTUAL_SERVICES,
+  type VirtualService,
+} from './istio/kinds.js';
+import { drivenRules, type Selection, selectionsOf, validate } from './istio/selection.js';
+import { hostOfService, serviceOfHost } from './shared/hosts.js';
+import { weightsIn } from './shared/weights.js';
+
+const BY_SERVICE: Finder<VirtualService> = {
+  kind: VIRTUAL_SERVICES,
+  namesIn: ({ spec }) =>
+    PROTOCOLS.flatMap((protocol) => spec?.[protocol] ?? [])
+      .flatMap(({ route }) => route ?? [])
+      .map(({ destination }) => destination?.host?.split('.')[0]),
+};
+
+const RULES_BY_SERVICE: Finder<DestinationRule> = {
+  kind: DESTINATION_RULES,
+  namesIn: ({ spec }) => [spec?.host?.split('.')[0]],
+};
+
+/** One VirtualService, as this Rollout's settings make it read. */
+interface Reading {
+  survey: Survey;
+  object: VirtualService;
+  selection: Selection | undefined;
+  /** The one that the Rollout names. */
+  destinationRule: DestinationRule | undefined;
+}
+
+function appliesTo({ spec, metadata }: DestinationRule, service: ServiceId): boolean {
+  const host = serviceOfHost(spec?.host ?? '', metadata.namespace);
+  return host !== undefined && hostOfService(host) === hostOfService(service);
+}
+
+function subsetOf({ survey, destinationRule }: Reading, service: ServiceId, name: string): Subset | 'unread' {
+  const rules = survey
+    .find(RULES_BY_SERVICE, [destinationRule], [service.name])
+    .filter((rule) => appliesTo(rule, service));
+  const indexIn = ({ spec }: DestinationRule): number => (spec?.subsets ?? []).findIndex((it) => it.name === name);
+  const object = rules.find((rule) => indexIn(rule) >= 0) ?? rules.find((rule) => rule === destinationRule);
+  if (!object) return 'unread';
+  const index = indexIn(object);
+  const at = { kind: DESTINATION_RULES, object, path: ['spec', 'subsets', ...(index < 0 ? [] : [index, 'labels'])] };
+  return { name, labels: index < 0 ? undefined : (object.spec?.subsets?.[index]?.labels ?? {}), at };
+}
+
+/** The controller goes by a subset's name or a host's first label, whichever namespace the host is in. */
+function sideOf(
+  { survey }: Reading,
+  { host = '', subset }: Destination,
+  service: ServiceId | undefined,
+  managed: boolean,
+): Side {
+  const { canarySubsetName = 'canary', stableSubsetName = 'stable' } = survey.routing.istio?.destinationRule ?? {};
+  if (!managed && !survey.owns(service)) return 'other';
+  if (subset === canarySubsetName) return 'canary';
+  if (subset === stableSubsetName) return 'stable';
+  return survey.sideOf({ namespace: survey.namespace, name: host.split('.')[0] ?? '' });
+}
+
+function backendOf(reading: Reading, destination: Destination, weight: number, managed: boolean): Backend {
+  const { host = '', subset, port } = destination;
+  const service = serviceOfHost(host, reading.object.metadata.namespace);
+  return {
+    name: subset ? `${service?.name ?? host}/${subset}` : (service?.name ?? host),
+    side: sideOf(reading, destination, service, managed),
+    weight: Math.max(0, weight),
+    service,
+    port: port?.number,
+    subset: subset && service ? subsetOf(reading, service, subset) : undefined,
+  };
+}
+
+function matchOf({ name, gateways, uri = {}, headers = {}, ...rest }: RuleMatch): Match {
+  const conditions = [
+    ...Object.entries(headers).map(([header, it]) => headerCondition(header, it.exact ?? it.prefix ?? it.regex)),
+    ...conditionsFrom(rest),
+  ];
+  if (uri.exact !== undefined) return pathMatch('exact', uri.exact, conditions);
+  return uri.regex === undefined
+    ? pathMatch('prefix', uri.prefix ?? '', conditions)
+    : pathMatch('pattern', uri.regex, conditions);
+}
+
+/** With `routes` left out, the controller loses track of the main route once it has added one of its own. */
+function frozenBy({ survey, object, selection }: Reading, main: Rule): Route['unrepaired'] {
+  const names = stepRouteNamesOf(survey.rollout);
+  const added = object.spec?.http?.find(({ name, mirror }) => names.includes(name ?? '') && (mirror || main.name));
+  if (!added || selection?.setting.routes?.length) return undefined;
+  return {
+    reason: `The Rollout names no routes, so the controller stopped weighting this one when it added "${added.name}".`,
+    remedy: `Name the route${main.name ? ` ("${main.name}")` : ''} in trafficRouting.istio.virtualService.routes.`,
+  };
+}
+
+function routeOf(reading: Reading, protocol: Protocol, rule: Rule, index: number): Route {
+  const { survey, object, selection } = reading;
+  const { name = '', route: entries = [], match = [], mirror } = rule;
+  const at: Place = { kind: VIRTUAL_SERVICES, object, path: ['spec', protocol, index] };
+  const generated = selection !== undefined && protocol === 'http' && stepRouteNamesOf(survey.rollout).includes(name);
+  const managed = generated || (selection !== undefined && drivenRules(survey, selection, protocol).includes(rule));
+  const backends = entries.map(({ destination = {}, weight = 0 }) =>
+    backendOf(reading, destination, entries.length === 1 ? 100 : weight, managed),
+  );
+  const route: Route = {
+    router: istio.id,
+    at,
+    rule: name || `${protocol}[${index}]`,
+    purpose: 'split',
+    managed,
+    hosts: (object.spec?.hosts ?? []).map((host) =>
+      /[.*]/.test(host) ? host : hostOfService({ name: host, namespace: object.metadata.namespace }),
+    ),
+    matches: (match.length > 0 ? match.map(matchOf) : [ANY_REQUEST]).map((it) => ({
+      ...it,
+      conditions: [protocol, ...it.conditions],
+    })),
+    backends,
+    precedence: {
+      tables: gatewaysOf(object, rule),
+      rank: [object.metadata.creationTimestamp ?? '', object.metadata.name, index],
+      specificFirst: false,
+      rule: 'Istio takes the first route that matches, and of two VirtualServices for a host the older comes first.',
+    },
+  };
+  if (generated) {
+    const step = { name, beside: refOf(object) };
+    if (!mirror) return { ...route, purpose: 'header', step };
+    const copies = rule.mirrorPercentage?.value ?? 100;
+    return { ...route, purpose: 'mirror', step, copies, backends: [backendOf(reading, mirror, 100, true)] };
+  }
+  const others = survey.routing.istio?.destinationRule?.additionalSubsetNames?.length;
+  const takes = protocol === 'http' || `a ${protocol} route has no headers to match`;
+  return {
+    ...route,
+    ...weightsIn({ ...at, path: [...at.path, 'route'] }, entries, backends),
+    mesh: meshOf(survey, object, rule),
+    ...(managed && {
+      takes: { header: takes, mirror: takes },
+      unrepaired: frozenBy(reading, rule),
+      keepsOthers: Boolean(others),
+    }),
+  };
+}
+
+/** A generated route copies the destination of the main one, and neither its match nor its rewrite. */
+function* stepRouteDefects({ survey, object, selection }: Reading, routes: Route[]): Iterable<Defect> {
+  if (!selection) return;
+  const rules = object.spec?.http ?? [];
+  const main = drivenRules(survey, selection, 'http').find(({ rewrite }) => rewrite);
+  const neighbours = routes.filter(
+    ({ at, managed, backends }) =>
+      at.path[1] === 'http' && !managed && backends.length > 0 && !backends.some(({ service }) => survey.owns(service)),
+  );
+  for (const { name, type } of stepRoutesOf(survey.rollout)) {
+    const present = rules.find((rule) => rule.name === name);
+    const at: Place = {
+      kind: VIRTUAL_SERVICES,
+      object,
+      path: ['spec', 'http', ...(present ? [rules.indexOf(present)] : [])],
+    };
+    if (main && !present?.rewrite) {
+      yield {
+        type: 'step-route',
+        at,
+        summary: `the ${type} route "${name}" of ${refLabel(object)} skips the rewrite that the main route makes`,
+        evidence: [
+          `${main.name ? `"${main.name}"` : 'the main route'} has rewrite ${JSON.stringify(main.rewrite)}; the controller copies neither that nor its match, so these requests arrive with their original path`,
+        ],
+        remedy: 'Rewrite ahead of this VirtualService, or have the application serve the original path as well.',
+        doubtful: !present,
+      };
+    }
+    if (present && type === 'header' && neighbours.length > 0) {
+      const services = enumerate([...new Set(neighbours.flatMap(({ backends }) => backends.map((it) => it.name)))]);
+      yield {
+        type: 'step-route',
+        at,
+        summary: `the header route "${name}" of ${refLabel(object)} also takes requests that are meant for ${services}`,
+        evidence: ['It comes first and matches on the header alone, whatever the path.'],
+        remedy: 'Give this application a VirtualService of its own, or send the header only on its paths.',
+        doubtful: true,
+      };
+    }
+  }
+}
+
+function* foreignRuleHost({ object, destinationRule }: Reading, routes: Route[]): Iterable<Defect> {
+  const service = routes
+    .flatMap(({ managed, backends }) => (managed ? backends : []))
+    .find(({ subset, side }) => subset && side !== 'other')?.service;
+  if (
+    !destinationRule?.spec?.host ||
+    destinationRule.spec.host.includes('*') ||
+    !service ||
+    appliesTo(destinationRule, service)
+  )
+    return;
+  yield {
+    type: 'misdirected',
+    at: { kind: DESTINATION_RULES, object: destinationRule, path: ['spec', 'host'] },
+    related: [refOf(object)],
+    summary: `${refLabel(destinationRule)} defines its subsets for the host ${destinationRule.spec.host}, but ${refLabel(object)} asks for them on ${hostOfService(service)}`,
+    evidence: [
+      'A subset exists only for the host of its DestinationRule, and a short host is read in the namespace of the object that holds it.',
+    ],
+    remedy: "Give both the full host of the Service that selects the Rollout's pods.",
+  };
+}
+
+export const istio: Router = {
+  id: 'istio',
+  blockFor: ({ at, rule }) => ({
+    istio: { virtualService: { name: at.object.metadata.name, ...(!rule.includes('[') && { routes: [rule] }) } },
+  }),
+  *read(survey) {
+    const outcomes = [...selectionsOf(survey)];
+    const selections = outcomes.filter((outcome) => 'setting' in outcome);
+    yield* outcomes.filter((outcome) => 'type' in outcome);
+    const ruleName = survey.routing.istio?.destinationRule?.name ?? '';
+    const destinationRule = survey.required(
+      DESTINATION_RULES,
+      ruleName,
+      survey.setting('istio', 'destinationRule', 'name'),
+    );
+    for (const object of survey.find(
+      BY_SERVICE,
+      selections.map((selection) => selection.object),
+    )) {
+      const selection = selections.find((candidate) => candidate.object === object);
+      const reading = { survey, object, selection, destinationRule };
+      const routes = PROTOCOLS.flatMap((protocol) =>
+        (object.spec?.[protocol] ?? []).map((rule, index) => routeOf(reading, protocol, rule, index)),
+      );
+      yield* routes;
+      if (!selection) continue;
+      yield* validate(survey, selection);
+      yield* refusalsOf(survey, object);
+      yield* stepRouteDefects(reading, routes);
+      yield* foreignRuleHost(reading, routes);
+    }
+  },
+};

@@ -1,0 +1,116 @@
+import { defineKind, type ObjectOf } from '../../../model/kind.js';
+import { refLabel } from '../../../model/object.js';
+import { listOf, number, record, text } from '../../../model/shape.js';
+import { enumerate } from '../../../model/wording.js';
+import type { Bypass, Defect, Place } from '../../route.js';
+import type { Survey } from '../../survey.js';
+
+const backendShape = record({ service: record({ name: text, port: record({ name: text, number }) }) });
+
+export const INGRESSES = defineKind(
+  { group: 'networking.k8s.io', version: 'v1', kind: 'Ingress', plural: 'ingresses' },
+  {
+    spec: record({
+      ingressClassName: text,
+      defaultBackend: backendShape,
+      rules: listOf(
+        record({
+          host: text,
+          http: record({ paths: listOf(record({ path: text, pathType: text, backend: backendShape })) }),
+        }),
+      ),
+    }),
+  },
+);
+export type Ingress = ObjectOf<typeof INGRESSES>;
+
+/** The port name that makes the AWS controller read a backend as the name of an action. */
+export const USE_ANNOTATION = 'use-annotation';
+
+export interface IngressPath {
+  at: Place;
+  ruleIndex: number;
+  pathIndex: number;
+  host: string | undefined;
+  path: string;
+  pathType: string;
+  service: string | undefined;
+  port: number | string | undefined;
+  /** `shop.example/api`. */
+  label: string;
+}
+
+export function pathsOf(ingress: Ingress): IngressPath[] {
+  return (ingress.spec?.rules ?? []).flatMap(({ host, http }, ruleIndex) =>
+    (http?.paths ?? []).map(({ path = '', pathType = 'ImplementationSpecific', backend }, pathIndex) => ({
+      at: { kind: INGRESSES, object: ingress, path: ['spec', 'rules', ruleIndex, 'http', 'paths', pathIndex] },
+      ruleIndex,
+      pathIndex,
+      host,
+      path,
+      pathType,
+      service: backend?.service?.name,
+      port: backend?.service?.port?.name ?? backend?.service?.port?.number,
+      label: `${host ?? '*'}${path}`,
+    })),
+  );
+}
+
+export function classOf({ spec, metadata }: Ingress): string {
+  return metadata.annotations?.['kubernetes.io/ingress.class'] ?? spec?.ingressClassName ?? '';
+}
+
+export function annotationAt(ingress: Ingress, key: string): Place {
+  return { kind: INGRESSES, object: ingress, path: ['metadata', 'annotations', key] };
+}
+
+/** The Ingresses that a router's block names, in its singular field or its plural one. */
+export function namedIngresses(
+  survey: Survey,
+  router: string,
+  fields: Record<string, string[] | string | undefined>,
+): Ingress[] {
+  return Object.entries(fields).flatMap(([field, names]) =>
+    [names ?? []].flat().flatMap((name) => survey.required(INGRESSES, name, survey.setting(router, field)) ?? []),
+  );
+}
+
+export function isAlbIngress({ routing: { alb } }: Survey, ingress: Ingress): boolean {
+  return (
+    [alb?.ingress, ...(alb?.ingresses ?? [])].includes(ingress.metadata.name) ||
+    classOf(ingress) === 'alb' ||
+    pathsOf(ingress).some(({ port }) => port === USE_ANNOTATION)
+  );
+}
+
+export function* lackingPath(ingress: Ingress, service: string): Iterable<Defect> {
+  const services = [...new Set(pathsOf(ingress).flatMap((path) => path.service ?? []))];
+  if (!service || services.includes(service)) return;
+  const byDefault = ingress.spec?.defaultBackend?.service?.name === service;
+  yield {
+    type: 'unwritable',
+    at: { kind: INGRESSES, object: ingress, path: ['spec', 'rules'] },
+    summary: `${refLabel(ingress)} has no rule whose backend is ${service}, so the controller rejects the Rollout`,
+    evidence: [
+      byDefault
+        ? 'spec.defaultBackend names it, but only rules count'
+        : `its paths lead to ${enumerate(services) || 'nothing'}`,
+    ],
+    remedy: `Point a path of the Ingress at ${service}.`,
+  };
+}
+
+const KNOWN_CLASSES = ['nginx', 'alb', 'traefik', 'gce', 'istio', 'kong', 'haproxy', 'contour', 'apisix'];
+
+/** A class may have any name, so only the plain name of another controller proves anything. */
+export function foreignClass(ingress: Ingress, router: string): Omit<Bypass, 'instead'> | undefined {
+  const name = classOf(ingress);
+  if (name === router || !KNOWN_CLASSES.includes(name)) return undefined;
+  return {
+    why: 'unreferenced',
+    at: { kind: INGRESSES, object: ingress, path: ['spec', 'ingressClassName'] },
+    summary: `${refLabel(ingress)} has the class "${name}", whose controller ignores the ${router} annotations that carry the weight`,
+    evidence: [`the Rollout drives it through trafficRouting.${router}`],
+    remedy: `Give the Ingress a class that ${router} serves, or drive the router that does serve it.`,
+  };
+}

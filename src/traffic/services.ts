@@ -1,0 +1,131 @@
+import { cached, groupBy, uniqueBy } from '../model/collections.js';
+import { SERVICES, type Service } from '../model/kinds/core.js';
+import type { PodTemplate } from '../model/kinds/pod.js';
+import { HASH_LABEL, MANAGED_BY_ANNOTATION, type Rollout } from '../model/kinds/rollout.js';
+import type { Labels } from '../model/object.js';
+import { known, knownAll } from '../model/read.js';
+import { hasLabels } from '../model/selector.js';
+import type { Snapshot } from '../model/snapshot.js';
+import { stablePingPongOf } from '../rollout/revisions.js';
+import { canaryOf } from '../rollout/steps.js';
+import type { Subject } from '../rollout/subject.js';
+import type { Side } from './route.js';
+
+/** The names of the Services for the two sides. A name is empty if the Rollout has no such Service. */
+export interface Pair {
+  stable: string;
+  canary: string;
+}
+
+export function pingPongPairOf(rollout: Rollout): Pair | undefined {
+  const pingPong = canaryOf(rollout)?.pingPong;
+  if (!pingPong) return undefined;
+  const { pingService: ping = '', pongService: pong = '' } = pingPong;
+  return stablePingPongOf(rollout) === 'ping' ? { stable: ping, canary: pong } : { stable: pong, canary: ping };
+}
+
+/** The pair that routers other than ALB are given. */
+export function pairOf(rollout: Rollout): Pair {
+  const { canary, blueGreen } = rollout.spec?.strategy ?? {};
+  if (!canary) return { stable: blueGreen?.activeService ?? '', canary: blueGreen?.previewService ?? '' };
+  const named = { stable: canary.stableService ?? '', canary: canary.canaryService ?? '' };
+  return named.stable || named.canary ? named : (pingPongPairOf(rollout) ?? named);
+}
+
+/** The Services in which the controller keeps a hash, by name. */
+export function sidesOf({ rollout }: Subject): Map<string, Side> {
+  const pairs = [pairOf(rollout), pingPongPairOf(rollout)].flatMap((pair) => pair ?? []);
+  const sides = pairs.flatMap(({ stable, canary }): [string, Side][] => [
+    [canary, 'canary'],
+    [stable, 'stable'],
+  ]);
+  return new Map(sides.filter(([name]) => name));
+}
+
+export function withoutHash({ [HASH_LABEL]: _hash, ...labels }: Labels = {}): Labels {
+  return labels;
+}
+
+function termsOf(labels: Labels): string[] {
+  return Object.entries(labels).map(([key, value]) => `${key}=${value}`);
+}
+
+/** Files each Service under the rarest label of its selector, so that a label that all share costs nothing. */
+function servicesByLabel(snapshot: Snapshot, namespace: string): Map<string | undefined, Service[]> {
+  const services = knownAll(snapshot.list(SERVICES, namespace));
+  const terms = new Map<Service, string[]>();
+  const termsIn = (service: Service): string[] =>
+    cached(terms, service, () => termsOf(withoutHash(service.spec?.selector)));
+  const uses = groupBy(services.flatMap(termsIn), (term) => term);
+  const usesOf = (term: string): number => uses.get(term)?.length ?? 0;
+  return groupBy(services, (service) => termsIn(service).sort((a, b) => usesOf(a) - usesOf(b))[0]);
+}
+
+/** The pod template of one side: that of its ReplicaSet, or what the spec would make. */
+export function templateOf(subject: Subject, side: Side): PodTemplate | undefined {
+  const replicaSet = known(side === 'stable' ? subject.stableReplicaSet : subject.newReplicaSet);
+  if (replicaSet) return replicaSet.spec?.template;
+  if (subject.rollout.status?.currentPodHash) return undefined;
+  const template = known(subject.workload)?.template;
+  const { canary, blueGreen } = subject.rollout.spec?.strategy ?? {};
+  const ephemeral =
+    side === 'stable'
+      ? (canary?.stableMetadata ?? blueGreen?.activeMetadata)
+      : (canary?.canaryMetadata ?? blueGreen?.previewMetadata);
+  return template && { ...template, metadata: { labels: { ...template.metadata?.labels, ...ephemeral?.labels } } };
+}
+
+/** The Services that select the Rollout's pods although it does not name them. */
+export function unnamedServicesOf(subject: Subject): Service[] {
+  const index = subject.snapshot.memo(servicesByLabel, subject.namespace);
+  const templates = [templateOf(subject, 'stable'), templateOf(subject, 'canary')];
+  const labelSets = (templates.some(Boolean) ? templates : [known(subject.workload)?.template]).flatMap(
+    (template): Labels[] => [template?.metadata?.labels ?? {}],
+  );
+  const selecting = labelSets.flatMap((labels) =>
+    termsOf(labels)
+      .flatMap((term) => index.get(term) ?? [])
+      .filter(({ spec }) => hasLabels(spec?.selector, labels)),
+  );
+  return uniqueBy(selecting, ({ metadata }) => metadata.name).filter(
+    ({ metadata: { name, annotations } }) =>
+      !subject.memo(sidesOf).has(name) && (annotations?.[MANAGED_BY_ANNOTATION] ?? subject.name) === subject.name,
+  );
+}
+
+function podPortsOf({ spec }: Service, template: PodTemplate | undefined): (number | string | undefined)[] {
+  const declared = (template?.spec?.containers ?? []).flatMap(({ ports }) => ports ?? []);
+  return (spec?.ports ?? [])
+    .filter(({ name }) => !/metrics|prometheus/.test(name ?? ''))
+    .map(
+      ({ port, targetPort = port }) => declared.find(({ name }) => name === targetPort)?.containerPort ?? targetPort,
+    );
+}
+
+/**
+ * The Services through which ordinary requests reach every revision, in proportion to its pods. One for metrics or
+ * for peers is left out, as is one that selects a single revision by a label of its own.
+ */
+export function commonServicesOf(subject: Subject): Service[] {
+  const templates = [templateOf(subject, 'stable'), templateOf(subject, 'canary')];
+  const stable = known(subject.snapshot.get(SERVICES, subject.namespace, pairOf(subject.rollout).stable));
+  const served = stable && podPortsOf(stable, templates[0]);
+  return subject.memo(unnamedServicesOf).filter((service) => {
+    const { clusterIP, selector = {} } = service.spec ?? {};
+    return (
+      clusterIP !== 'None' &&
+      !(HASH_LABEL in selector) &&
+      !Object.keys(selector).some((key) => ephemeralKeysOf(subject.rollout).includes(key)) &&
+      templates.every((template) => !template || hasLabels(selector, template.metadata?.labels)) &&
+      podPortsOf(service, templates[0]).some((port) => served?.includes(port) ?? true)
+    );
+  });
+}
+
+/** The labels whose value tells a pod's role. */
+function ephemeralKeysOf({ spec }: Rollout): string[] {
+  const { canary, blueGreen } = spec?.strategy ?? {};
+  const stable = (canary?.stableMetadata ?? blueGreen?.activeMetadata)?.labels ?? {};
+  const fresh = (canary?.canaryMetadata ?? blueGreen?.previewMetadata)?.labels ?? {};
+  return Object.keys({ ...stable, ...fresh }).filter((key) => stable[key] !== fresh[key]);
+}

@@ -1,0 +1,51 @@
+import type { Rollout, Step } from '../model/kinds/rollout.js';
+import { isUpdating } from '../rollout/revisions.js';
+import { canaryOf, currentStepOf, stepIndexOf, stepsOf } from '../rollout/steps.js';
+import { headerCondition } from './match.js';
+import type { StepRouteType } from './route.js';
+
+/** The route that a `setHeaderRoute` or `setMirrorRoute` step asks for. */
+export interface StepRoute {
+  type: StepRouteType;
+  name: string;
+  index: number;
+  /** A step without `match` takes the route away. */
+  removes: boolean;
+  /** The headers that a header route is to test. */
+  conditions: string[];
+  /** The percentage of its requests that it is to send, or copy, to the canary. */
+  share: number;
+}
+
+function stepRouteIn({ setHeaderRoute: header, setMirrorRoute: mirror }: Step, index: number): StepRoute[] {
+  const { name, match } = header ?? mirror ?? {};
+  if (!name) return [];
+  const conditions = (header?.match ?? []).map(({ headerName, headerValue: value }) =>
+    headerCondition(headerName, value?.exact ?? value?.prefix ?? value?.regex),
+  );
+  const type = header ? 'header' : 'mirror';
+  return [{ type, name, index, removes: !match?.length, conditions, share: mirror?.percentage ?? 100 }];
+}
+
+/** Every route that some step adds. */
+export function stepRoutesOf(rollout: Rollout): StepRoute[] {
+  return stepsOf(rollout)
+    .flatMap(stepRouteIn)
+    .filter(({ removes }) => !removes);
+}
+
+/** Those that the steps so far have added. One that the current step is adding or removing is in flight. */
+export function stepRoutesDueOf(rollout: Rollout): StepRoute[] {
+  const { abort, promoteFull } = rollout.status ?? {};
+  if (!isUpdating(rollout) || abort || promoteFull || !currentStepOf(rollout)) return [];
+  const current = stepIndexOf(rollout);
+  const steps = stepsOf(rollout).slice(0, current + 1);
+  const latest = new Map(steps.flatMap(stepRouteIn).map((route) => [route.name, route]));
+  return [...latest.values()].filter(({ removes, index }) => !removes && index < current);
+}
+
+/** The names under which the controller adds and removes routes. */
+export function stepRouteNamesOf(rollout: Rollout): string[] {
+  const listed = (canaryOf(rollout)?.trafficRouting?.managedRoutes ?? []).flatMap(({ name }) => name ?? []);
+  return [...new Set([...listed, ...stepRoutesOf(rollout).map(({ name }) => name)])];
+}

@@ -1,0 +1,124 @@
+import { cached, compareText, uniqueBy } from '../model/collections.js';
+import type { Kind } from '../model/kind.js';
+import { ROLLOUTS, type Rollout } from '../model/kinds/rollout.js';
+import type { TrafficRouting } from '../model/kinds/traffic-routing.js';
+import { isLive, type KubeObject, refKey, refOf } from '../model/object.js';
+import { known, knownAll, type Read, type Unread } from '../model/read.js';
+import type { Snapshot } from '../model/snapshot.js';
+import { canaryOf } from '../rollout/steps.js';
+import type { Subject } from '../rollout/subject.js';
+import type { Backend, Path, Place, ServiceId, Side } from './route.js';
+import { type Pair, pairOf, sidesOf, unnamedServicesOf } from './services.js';
+
+/** How to search a kind by the names that its objects lead to. */
+export interface Finder<T extends KubeObject> {
+  kind: Kind<T>;
+  namesIn(object: T): (string | undefined)[];
+}
+
+/** An object that the Rollout relies on, and that was not found. */
+export interface Reference {
+  kind: Kind;
+  namespace: string;
+  name: string;
+  /** The field that names it. */
+  from: Place;
+  /** False if it may only be missing from the files, or hidden from the user. */
+  certain: boolean;
+}
+
+function indexesOf<T extends KubeObject>(
+  snapshot: Snapshot,
+  finder: Finder<T>,
+): (namespace: string) => Map<unknown, T[]> {
+  const indexes = new Map<string, Map<unknown, T[]>>();
+  return (namespace) =>
+    cached(indexes, namespace, () => {
+      const byName = new Map<unknown, T[]>();
+      for (const object of knownAll(snapshot.list(finder.kind, namespace))) {
+        for (const name of new Set(finder.namesIn(object))) cached(byName, name, (): T[] => []).push(object);
+      }
+      return byName;
+    });
+}
+
+/** What an adapter reads the cluster through. It keeps account of what was not there, or could not be read. */
+export class Survey {
+  readonly rollout: Rollout;
+  readonly namespace: string;
+  readonly routing: TrafficRouting;
+  readonly pair: Pair;
+  readonly unread: Unread[] = [];
+  readonly notFound: Reference[] = [];
+  /** The names of the Services that select the Rollout's pods, or are meant to. */
+  readonly services: Set<string>;
+
+  constructor(readonly subject: Subject) {
+    this.rollout = subject.rollout;
+    this.namespace = subject.namespace;
+    this.routing = canaryOf(this.rollout)?.trafficRouting ?? {};
+    this.pair = pairOf(this.rollout);
+    const unnamed = subject.memo(unnamedServicesOf).map(({ metadata }) => metadata.name);
+    this.services = new Set([...subject.memo(sidesOf).keys(), ...unnamed]);
+  }
+
+  /** A field under the Rollout's `trafficRouting`. */
+  setting(...path: Path): Place {
+    return { kind: ROLLOUTS, object: this.rollout, path: ['spec', 'strategy', 'canary', 'trafficRouting', ...path] };
+  }
+
+  /** An object that may or may not exist. That the files hold none of its kind is not worth a word. */
+  optional<T extends KubeObject>(kind: Kind<T>, name: string, namespace = this.namespace): T | undefined {
+    return known(this.noteFailure(this.subject.snapshot.get(kind, namespace, name)));
+  }
+
+  /** An object that `from` names. */
+  required<T extends KubeObject>(kind: Kind<T>, name: string, from: Place, namespace = this.namespace): T | undefined {
+    const read = this.subject.snapshot.get(kind, namespace, name);
+    if (read.state === 'unread') this.unread.push(read);
+    if (name && read.state !== 'found') this.notFound.push({ kind, namespace, name, from, certain: this.lacks(read) });
+    return known(read);
+  }
+
+  /** Manifests are seldom all there is, so what they lack is not known to be missing. */
+  lacks(read: Read<unknown>): boolean {
+    return read.state === 'absent' && isLive(this.rollout);
+  }
+
+  /** The `named` objects, and those of the namespace that lead to one of `names`, in order of name. */
+  find<T extends KubeObject>(
+    finder: Finder<T>,
+    named: (T | undefined)[] = [],
+    names: Iterable<string> = this.services,
+  ): T[] {
+    const { snapshot } = this.subject;
+    this.noteFailure(snapshot.list(finder.kind, this.namespace));
+    const index = snapshot.memo(indexesOf<T>, finder)(this.namespace);
+    const objects = [
+      ...named.flatMap((object) => object ?? []),
+      ...[...names].flatMap((name) => index.get(name) ?? []),
+    ];
+    return uniqueBy(objects, (object) => refKey(refOf(object))).sort((a, b) =>
+      compareText(a.metadata.name, b.metadata.name),
+    );
+  }
+
+  sideOf({ namespace, name }: ServiceId): Side {
+    return (namespace === this.namespace ? this.subject.memo(sidesOf).get(name) : undefined) ?? 'other';
+  }
+
+  owns(service: ServiceId | undefined): boolean {
+    return service?.namespace === this.namespace && this.services.has(service.name);
+  }
+
+  /** A backend that is a Service. */
+  backend(name: string | undefined, weight: number, port?: number | string, namespace = this.namespace): Backend {
+    const service = { namespace, name: name ?? '' };
+    return { name: service.name, side: this.sideOf(service), weight: Math.max(0, weight), service, port };
+  }
+
+  private noteFailure<T>(read: Read<T>): Read<T> {
+    if (read.state === 'unread' && read.cause !== 'not-in-files') this.unread.push(read);
+    return read;
+  }
+}

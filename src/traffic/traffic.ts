@@ -1,0 +1,150 @@
+import { uniqueBy } from '../model/collections.js';
+import { SERVICES, type Service } from '../model/kinds/core.js';
+import { known, type Unread, unread } from '../model/read.js';
+import { canaryOf, maxWeightOf, stepsOf } from '../rollout/steps.js';
+import type { Subject } from '../rollout/subject.js';
+import { type Flow, flowOf } from './flow.js';
+import { hasRouter, recordedWeightOf } from './intent.js';
+import { ANY_REQUEST } from './match.js';
+import { type Defect, hasSide, type Route } from './route.js';
+import { ROUTERS } from './routers/index.js';
+import { commonServicesOf } from './services.js';
+import { shadowOver } from './shadow.js';
+import { type Reference, Survey } from './survey.js';
+
+/**
+ * How a way in is meant to share requests out: by the steps' weights, by the number of pods in each revision, or not
+ * at all, as with a preview host or a header route.
+ */
+export type Sharing = 'weights' | 'pod-count' | 'one-side';
+
+export interface Way extends Flow {
+  sharing: Sharing;
+}
+
+/** All that is known of the ways into one Rollout's pods. */
+export interface Traffic {
+  ways: Way[];
+  defects: Defect[];
+  notFound: Reference[];
+  unread: Unread[];
+}
+
+/** The `router` of a Service that callers dial themselves. */
+export const DIRECT = 'service';
+
+function directRoute(survey: Survey, service: Service): Route {
+  const backend = survey.backend(service.metadata.name, 1);
+  const role = { stable: 'active', canary: 'preview', other: 'direct' }[backend.side];
+  return {
+    router: DIRECT,
+    at: { kind: SERVICES, object: service, path: ['spec', 'selector'] },
+    rule: role,
+    purpose: 'split',
+    managed: backend.side !== 'other',
+    hosts: [],
+    matches: [ANY_REQUEST],
+    backends: [backend],
+  };
+}
+
+export function meshCovers({ mesh }: Route, { metadata }: Service): boolean {
+  return (
+    mesh?.services.some(({ name, namespace }) => name === metadata.name && namespace === metadata.namespace) ?? false
+  );
+}
+
+/** The Services that callers can dial with no router in between. */
+function directServices(survey: Survey, routes: Route[]): Service[] {
+  const { subject, rollout, namespace, pair } = survey;
+  const common = subject.memo(commonServicesOf);
+  const exposed = common.filter(({ spec }) => spec?.type === 'LoadBalancer');
+  if (!canaryOf(rollout)) {
+    const named = [pair.stable, pair.canary].flatMap(
+      (name) => known(subject.snapshot.get(SERVICES, namespace, name)) ?? [],
+    );
+    return [...named, ...exposed];
+  }
+  if (!hasRouter(rollout)) return common;
+  const inMesh = routes.some(({ managed, mesh }) => managed && mesh);
+  return (inMesh ? common : exposed).filter((service) => !routes.some((route) => meshCovers(route, service)));
+}
+
+/** Stands in for a router that cannot be read, so that the Services behind it are still checked. */
+function assumedRoute(survey: Survey): Route {
+  const { rollout, pair } = survey;
+  const weight = recordedWeightOf(rollout) ?? 0;
+  const backends = [survey.backend(pair.stable, maxWeightOf(rollout) - weight), survey.backend(pair.canary, weight)];
+  return {
+    router: 'unknown',
+    at: survey.setting(),
+    rule: 'trafficRouting',
+    purpose: 'split',
+    managed: true,
+    foreseen: true,
+    hosts: [],
+    matches: [ANY_REQUEST],
+    backends: backends.filter(({ name }) => name),
+    scale: maxWeightOf(rollout),
+  };
+}
+
+function sharingIn(survey: Survey, routes: Route[]): (route: Route) => Sharing {
+  const { subject, rollout, namespace } = survey;
+  const common = new Set(subject.memo(commonServicesOf).map(({ metadata }) => metadata.name));
+  const isMixed = ({ backends }: Route): boolean =>
+    backends.some(({ service, subset }) => !subset && service?.namespace === namespace && common.has(service.name));
+  // Steps that set weights, while every route leads to stable alone: nothing carries them out.
+  const stableOnly =
+    !hasRouter(rollout) &&
+    stepsOf(rollout).some(({ setWeight }) => setWeight && setWeight < maxWeightOf(rollout)) &&
+    !routes.some((route) => hasSide(route, 'canary') || isMixed(route));
+  return (route) => {
+    if (route.purpose !== 'split') return 'one-side';
+    if (route.router === DIRECT)
+      return route.managed ? (hasSide(route, 'stable') ? 'weights' : 'one-side') : 'pod-count';
+    if (route.managed || (hasSide(route, 'stable') && (stableOnly || hasSide(route, 'canary')))) return 'weights';
+    return isMixed(route) ? 'pod-count' : 'one-side';
+  };
+}
+
+function pluginsWithoutAdapter({ routing }: Survey): Unread[] {
+  return Object.keys(routing.plugins ?? {})
+    .filter((name) => !ROUTERS.some(({ plugin }) => plugin === name))
+    .map((name) => unread(`routes of plugin ${name}`, 'unsupported', 'there is no adapter for this plugin'));
+}
+
+function surveyTraffic(subject: Subject): Traffic {
+  const survey = new Survey(subject);
+  const readings = ROUTERS.flatMap((router) => [...router.read(survey)]);
+  const all = readings.filter((reading) => 'router' in reading);
+  const routes = all
+    .filter(
+      ({ managed, backends }) =>
+        managed || backends.some(({ side, service }) => side !== 'other' || survey.owns(service)),
+    )
+    .map((route) => (route.managed && !route.bypass ? { ...route, bypass: shadowOver(route, all) } : route));
+  const sharingOf = sharingIn(survey, routes);
+  const assumed = hasRouter(subject.rollout) && !routes.some(({ managed }) => managed) ? [assumedRoute(survey)] : [];
+  const direct = directServices(survey, routes).map((service) => directRoute(survey, service));
+  const ways = [...routes, ...assumed, ...direct].map((route) => ({
+    ...flowOf(subject, route),
+    sharing: sharingOf(route),
+  }));
+  const behind = ways.flatMap(({ lanes }) =>
+    lanes.flatMap(({ backend, target }) => (backend.side === 'other' ? [] : (target.unread ?? []))),
+  );
+  return {
+    ways,
+    defects: readings.filter((reading) => 'type' in reading),
+    notFound: survey.notFound,
+    unread: uniqueBy(
+      [...survey.unread, ...behind, ...pluginsWithoutAdapter(survey)],
+      ({ what, cause }) => what + cause,
+    ),
+  };
+}
+
+export function trafficOf(subject: Subject): Traffic {
+  return subject.memo(surveyTraffic);
+}
