@@ -15,9 +15,10 @@ function otherScopeOf(kind: Kind): Kind | undefined {
   return kind === CLUSTER_ANALYSIS_TEMPLATES ? ANALYSIS_TEMPLATES : undefined;
 }
 
-function notFoundEcho({ kind, name }: Reference): string {
+function notFoundEcho({ holder, kind, name }: Reference): string {
   if (otherScopeOf(kind)) return ` ${kind.kind} '${name}' not found`;
-  return `${kind === SERVICES ? 'service' : resourceName(kind)} "${name}" not found`;
+  if (kind === SERVICES) return `service "${name}" not found`;
+  return `${resourceName(kind)} "${holder.metadata.namespace}/${name}" not found`;
 }
 
 export function isReportedMissing(subject: Subject, reference: Reference): boolean {

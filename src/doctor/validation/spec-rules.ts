@@ -40,7 +40,7 @@ function* workloadRefFaults({ workloadRef = {}, template }: Spec): Iterable<Faul
     yield fault('spec.workloadRef.apiVersion', says, `Set it to ${kind.group ? `${kind.group}/` : ''}v1.`, unsupported);
   }
   if (!name)
-    yield fault('spec.workloadRef.name', 'is missing', 'Name the workload that has the pod template.', '"" not found');
+    yield fault('spec.workloadRef.name', 'is missing', 'Name the workload that has the pod template.', '/" not found');
   const { labels, annotations } = template?.metadata ?? {};
   if (Object.keys({ ...labels, ...annotations }).length > 0) {
     const remedy = "Remove spec.template to use the workload's pod template, or remove workloadRef.";

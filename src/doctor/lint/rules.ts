@@ -1,0 +1,9 @@
+import { invalidExperiment } from './invalid-experiment.js';
+import { invalidMetric } from './invalid-metric.js';
+import { invalidValue } from './invalid-value.js';
+import type { LintRule } from './rule.js';
+import { unknownField } from './unknown-field.js';
+import { unknownKind } from './unknown-kind.js';
+
+/** A rule comes ahead of those whose view its faults distort. */
+export const LINT_RULES: LintRule[] = [unknownKind, unknownField, invalidValue, invalidMetric, invalidExperiment];
