@@ -12,7 +12,7 @@ import { type Manifest, manifestsOf, releasesOf, type Written } from './manifest
 import { ManifestSnapshot } from './manifest-snapshot.js';
 import { LINT_RULES } from './rules.js';
 
-export type LintFinding<W> = Pick<Reported, 'id' | 'severity' | 'object' | 'field' | 'summary' | 'evidence' | 'fix'> & {
+export type LintFinding<W> = Reported & {
   /** Where the object at fault is written. */
   source: W;
 };
@@ -73,7 +73,7 @@ function applyRules<W extends Written>(
       (fault): LintFinding<W> => ({
         ...statementOf(fault, object),
         id,
-        severity: fault.doubtful ? 'warning' : 'error',
+        ...(fault.doubtful ? { severity: 'warning' } : { severity: 'error', impact: 'stuck' }),
         source,
       }),
     );

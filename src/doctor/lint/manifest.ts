@@ -2,12 +2,12 @@ import { dirname } from 'node:path';
 import { groupBy } from '../../model/collections.js';
 import { CLUSTER_ANALYSIS_TEMPLATES } from '../../model/kinds/analysis.js';
 import { type KubeObject, metadataShape, refKey, refOf } from '../../model/object.js';
-import { text } from '../../model/shape.js';
+import { record, text } from '../../model/shape.js';
 
 /** One object, as it stands in a file. */
 export interface Written {
   file: string;
-  value: Record<string, unknown>;
+  value: Record<string, unknown> & { apiVersion: string; kind: string };
 }
 
 export interface Manifest<W extends Written = Written> {
@@ -18,11 +18,11 @@ export interface Manifest<W extends Written = Written> {
 
 function manifestOf<W extends Written>(source: W, defaultNamespace: string): Manifest<W> {
   const { status: _status, ...value } = source.value;
-  const { name = '', namespace, labels, annotations } = metadataShape.fit(value.metadata) ?? {};
-  const kind = text.fit(value.kind) ?? '';
-  const home = kind === CLUSTER_ANALYSIS_TEMPLATES.kind ? '' : namespace || defaultNamespace;
-  const metadata = { name, namespace: home, labels, annotations };
-  return { source, object: { ...value, apiVersion: text.fit(value.apiVersion) ?? '', kind, metadata } };
+  const { name, namespace, labels, annotations } = metadataShape.fit(value.metadata) ?? {};
+  const { generateName = '' } = record({ generateName: text }).fit(value.metadata) ?? {};
+  const home = value.kind === CLUSTER_ANALYSIS_TEMPLATES.kind ? '' : namespace || defaultNamespace;
+  const metadata = { name: name ?? generateName, namespace: home, labels, annotations };
+  return { source, object: { ...value, metadata } };
 }
 
 /**

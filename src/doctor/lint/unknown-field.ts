@@ -25,7 +25,7 @@ function faultOf(visit: Visit, type: RecordType, key: string): LintFault | undef
     return {
       ...base,
       remedy: `Check its indentation: ${key} belongs under ${shortField(home)}.`,
-      distorts: [`${home}.${key}`],
+      distorts: [base.field, `${home}.${key}`],
     };
   }
   if (near) return { ...base, remedy: `Did you mean "${near}"?`, distorts: [childField(visit, near)] };

@@ -20,17 +20,12 @@ export const unknownKind: LintRule = {
     const nearArgo = nearest(group || apiVersion, [ARGO.group]).length > 0;
     const converted = nearArgo && kind === 'Deployment';
     const [meant] = converted ? ['Rollout'] : nearest(kind, SPECS.keys());
-    if (nearArgo && !kind) yield fault('kind', 'is missing', 'Add it, as in `kind: Rollout`.');
     // Every group of a CRD has a dot, so one without cannot be another project's.
     if (!meant || !(nearArgo || (!group.includes('.') && meant === kind))) return;
     if (meant !== kind)
       yield fault('kind', `is "${kind}", which ${ARGO.group} does not have`, `Did you mean "${meant}"?`);
     if (apiVersion !== API_VERSION) {
-      yield fault(
-        'apiVersion',
-        apiVersion ? `is "${apiVersion}", which has no ${meant}` : 'is missing',
-        `Use ${API_VERSION}.`,
-      );
+      yield fault('apiVersion', `is "${apiVersion}", which has no ${meant}`, `Use ${API_VERSION}.`);
     }
   },
 };

@@ -8,6 +8,8 @@ export interface Fault {
   /** What is wrong, in words that follow the name of the field. */
   says: string;
   remedy: string;
+  /** For the verdict line, where the field would be in the way. */
+  headline?: string;
   /** The object that has the field, if not the one being judged. */
   object?: KubeObject;
   related?: Ref[];
@@ -26,9 +28,7 @@ export function fault(field: string, says: string, remedy: string, echo?: string
 
 /** The field as people speak of it: `steps[1].setWeight`. */
 export function shortField(field: string): string {
-  return field
-    .replace(/^spec\.(strategy\.(canary|blueGreen)\.)?(?=.*\.|\w+\[)/, '')
-    .replace(/^strategy\.(canary|blueGreen)\./, '');
+  return field.replace(/^spec\.strategy\.(canary|blueGreen)\./, '');
 }
 
 export function describeFault({ field, says }: Fault): string {

@@ -15,33 +15,38 @@ function otherScopeOf(kind: Kind): Kind | undefined {
   return kind === CLUSTER_ANALYSIS_TEMPLATES ? ANALYSIS_TEMPLATES : undefined;
 }
 
-function notFoundEcho({ holder, kind, name }: Reference): string {
+function notFoundEcho({ namespace }: Subject, { kind, name }: Reference): string {
   if (otherScopeOf(kind)) return ` ${kind.kind} '${name}' not found`;
   if (kind === SERVICES) return `service "${name}" not found`;
-  return `${resourceName(kind)} "${holder.metadata.namespace}/${name}" not found`;
+  return `${resourceName(kind)} "${namespace}/${name}" not found`;
 }
 
 export function isReportedMissing(subject: Subject, reference: Reference): boolean {
   const refusal = refusalOf(subject);
-  return refusal !== undefined && isAbout(refusal, { field: reference.field, echo: notFoundEcho(reference) });
+  return refusal !== undefined && isAbout(refusal, { field: reference.field, echo: notFoundEcho(subject, reference) });
 }
 
-function missing({ snapshot, namespace }: Subject, reference: Reference): Fault {
-  const { holder, field, kind, name } = reference;
+function naming({ kind, name, through }: Reference): string {
+  return `names ${through ? `${refLabel(through)}, and through it ` : ''}${kind.kind}/${name}`;
+}
+
+function missing(subject: Subject, reference: Reference): Fault {
+  const { snapshot, namespace } = subject;
+  const { field, kind, name } = reference;
   const home = kind.clusterScoped ? '' : namespace;
   const otherScope = otherScopeOf(kind);
   const namesake = otherScope && known(snapshot.get(otherScope, namespace, name));
   const neighbours = knownAll(snapshot.list(kind, home)).map(({ metadata }) => metadata.name);
-  const unseen = reference.read.state === 'unread' && otherScope;
+  const state = reference.read.state === 'unread' && otherScope ? 'is not found by the controller' : 'does not exist';
   return {
-    object: holder,
     field,
     related: [refTo(kind, home, name)],
-    says: `names ${kind.kind}/${name}, which ${unseen ? 'the controller finds missing' : 'does not exist'}${home && ` in namespace ${home}`}`,
+    says: `${naming(reference)}, which ${state}`,
+    headline: `${kind.kind}/${name} ${state}`,
     remedy: namesake
       ? `${kind.clusterScoped ? 'Remove' : 'Add'} \`clusterScope: true\` beside the name, to use ${refLabel(namesake)}.`
-      : `Create ${kind.kind}/${name}, or correct the name.${suggestion(name, neighbours)}`,
-    echo: notFoundEcho(reference),
+      : `Create ${kind.kind}/${name}${home && ` in namespace ${home}`}, or correct the name.${suggestion(name, neighbours)}`,
+    echo: notFoundEcho(subject, reference),
   };
 }
 
@@ -50,8 +55,8 @@ function instanceIdOf({ metadata }: KubeObject): string | undefined {
 }
 
 /** A controller sees only the templates with its own instance id, or those without one if it has none. */
-function ofAnotherInstance({ rollout }: Subject, reference: Reference, template: KubeObject): Fault[] {
-  const [wanted, actual] = [rollout, template].map(instanceIdOf);
+function ofAnotherInstance(subject: Subject, reference: Reference, template: KubeObject): Fault[] {
+  const [wanted, actual] = [subject.rollout, template].map(instanceIdOf);
   if (wanted === actual) return [];
   const described = (id: string | undefined): string =>
     id === undefined ? 'no instance id' : `the instance id "${id}"`;
@@ -60,17 +65,17 @@ function ofAnotherInstance({ rollout }: Subject, reference: Reference, template:
   const relabel = { kubectl: ['label', '--overwrite', resourceName(reference.kind), name, label], namespace };
   return [
     {
-      object: reference.holder,
       field: reference.field,
       related: [refOf(template)],
-      says: `names ${refLabel(template)}, which this Rollout's controller cannot see`,
+      says: `${naming(reference)}, which is not found by this Rollout's controller`,
+      headline: `${refLabel(template)} has another controller's instance id`,
       evidence: [
         `The template has ${described(actual)} and the Rollout ${described(wanted)} (label ${INSTANCE_ID_LABEL}).`,
       ],
       remedy:
         "Give the template the Rollout's instance id. If another controller's Rollouts use it, make a copy instead.",
       steps: isLive(template) ? [relabel] : undefined,
-      echo: notFoundEcho(reference),
+      echo: notFoundEcho(subject, reference),
     },
   ];
 }

@@ -5,15 +5,14 @@ import type { AnalysisCall, Rollout } from '../../model/kinds/rollout.js';
 import { DEPLOYMENTS, POD_TEMPLATES, REPLICA_SETS } from '../../model/kinds/workloads.js';
 import type { KubeObject } from '../../model/object.js';
 import { known, mapRead, type Read } from '../../model/read.js';
-import type { Snapshot } from '../../model/snapshot.js';
 import { stepsOf } from '../../rollout/steps.js';
 import type { Subject } from '../../rollout/subject.js';
 import { BLUE_GREEN, CANARY, entriesAt } from './fault.js';
 
-/** A field of `holder` that names another object. */
+/** A field of the Rollout that names another object, or names a template that does. */
 export interface Reference<T extends KubeObject = KubeObject> {
-  holder: KubeObject;
   field: string;
+  through?: AnalysisTemplate;
   kind: Kind;
   name: string;
   read: Read<T>;
@@ -42,7 +41,6 @@ export function namedServices({ spec }: Rollout): [field: string, name: string][
 
 export function serviceReferences({ rollout, snapshot, namespace }: Subject): Reference<Service>[] {
   return namedServices(rollout).map(([field, name]) => ({
-    holder: rollout,
     field,
     kind: SERVICES,
     name,
@@ -55,34 +53,35 @@ export function workloadReferences(subject: Subject): Reference[] {
   const kind = [DEPLOYMENTS, REPLICA_SETS, POD_TEMPLATES].find((candidate) => candidate.kind === kindName);
   if (!kind || !name) return [];
   const read = mapRead(subject.workload, ({ object }) => object);
-  return [{ holder: subject.rollout, field: 'spec.workloadRef.name', kind, name, read }];
+  return [{ field: 'spec.workloadRef.name', kind, name, read }];
 }
 
 type TemplateName = [field: string, { templateName?: string; clusterScope?: boolean }];
 
-/** The templates that `holder` names, and those that they name in turn, each once. */
-export function templateReferences(
-  snapshot: Snapshot,
-  holder: KubeObject,
-  names: TemplateName[],
-): Reference<AnalysisTemplate>[] {
+/** The templates that the Rollout names, and those that they name in turn, each once. */
+function templateReferences({ snapshot, namespace }: Subject, names: TemplateName[]): Reference<AnalysisTemplate>[] {
   const references = new Map<string, Reference<AnalysisTemplate>>();
-  const follow = (from: KubeObject, entries: TemplateName[]): void => {
+  const follow = (entries: TemplateName[], through?: AnalysisTemplate): void => {
     for (const [field, { templateName: name, clusterScope }] of entries) {
       const kind = clusterScope ? CLUSTER_ANALYSIS_TEMPLATES : ANALYSIS_TEMPLATES;
       const key = `${kind.kind}/${name}`;
       if (!name || references.has(key)) continue;
-      const read = snapshot.get(kind, holder.metadata.namespace, name);
-      references.set(key, { holder: from, field: `${field}.templateName`, kind, name, read });
+      const read = snapshot.get(kind, namespace, name);
+      references.set(key, { field, through, kind, name, read });
       const template = known(read);
-      if (template) follow(template, entriesAt('spec.templates', template.spec?.templates));
+      if (template)
+        follow(
+          (template.spec?.templates ?? []).map((inner) => [field, inner]),
+          template,
+        );
     }
   };
-  follow(holder, names);
+  follow(names);
   return [...references.values()];
 }
 
-export function analysesOf({ rollout, snapshot }: Subject): Analysis[] {
+export function analysesOf(subject: Subject): Analysis[] {
+  const { rollout } = subject;
   const { canary, blueGreen } = rollout.spec?.strategy ?? {};
   const background = `${CANARY}.analysis`;
   const calls = Object.entries({
@@ -95,17 +94,17 @@ export function analysesOf({ rollout, snapshot }: Subject): Analysis[] {
   });
   return calls.flatMap(([field, call]) => {
     if (!call) return [];
-    const templates = templateReferences(snapshot, rollout, entriesAt(`${field}.templates`, call.templates));
+    const templates = templateReferences(subject, entriesAt(`${field}.templates`, call.templates));
     return [{ field, call, background: field === background, templates }];
   });
 }
 
 /** The templates of experiment steps. The controller looks for them only once the Experiment runs. */
-export function experimentReferences({ rollout, snapshot }: Subject): Reference[] {
-  const names = entriesAt(`${CANARY}.steps`, stepsOf(rollout)).flatMap(([field, { experiment }]) =>
+export function experimentReferences(subject: Subject): Reference[] {
+  const names = entriesAt(`${CANARY}.steps`, stepsOf(subject.rollout)).flatMap(([field, { experiment }]) =>
     entriesAt(`${field}.experiment.analyses`, experiment?.analyses),
   );
-  return templateReferences(snapshot, rollout, names);
+  return templateReferences(subject, names);
 }
 
 /** What must exist for the controller to accept the Rollout, routers aside. */

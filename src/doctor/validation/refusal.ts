@@ -62,7 +62,7 @@ export function statementOf(
     field,
     related,
     summary,
-    headline: object === judged ? describeFault(fault) : summary,
+    headline: fault.headline ?? (object === judged ? describeFault(fault) : summary),
     evidence,
     fix: { summary: remedy, steps },
   };

@@ -28,6 +28,7 @@ export function serviceSelectorFaults(subject: Subject): Fault[] {
         field: `spec.selector.${key}`,
         related: [subject.ref],
         says: `is "${value}", but the pod template has ${describeLabel(labels, key)}`,
+        headline: `Service/${service.metadata.name} selects ${key}=${value}, but the pod template has ${describeLabel(labels, key)}`,
         evidence: [`It is the ${shortField(field)} of Rollout/${subject.name}.`],
         remedy: `Remove ${key} from the Service's selector, or put ${key}=${value} in the pod template. Select only on labels that every revision has; the controller adds the hash.`,
         echo: `Service "${service.metadata.name}" has unmatch label "${key}"`,

@@ -21,7 +21,7 @@ interface Overlap {
   /** Those with a key that the selector needs. */
   notes: Note[];
   blocked: Note[];
-  /** A label whose very value the selector rejects, so that no ReplicaSet can have it. */
+  /** Names a label whose very value the selector rejects, so that no ReplicaSet can have it. */
   rejected: string | undefined;
 }
 
@@ -37,8 +37,8 @@ function fixOf(subject: Subject, { keys, blocks, notes, blocked }: Overlap): Fix
     };
   }
   const fromNotes = `Remove ${keys} from the ephemeral-metadata annotation of each ReplicaSet`;
-  const fromSpec = `from ${inSpec}, in Git too. That starts no new revision`;
-  const both = `${fromNotes}, and only then ${fromSpec}. The spec alone would block the ReplicaSets in use too.`;
+  const fromSpec = `from ${inSpec}, in Git too, which starts no new revision`;
+  const both = `${fromNotes}, and only then ${fromSpec}. The other order blocks the ReplicaSets in use.`;
   const summary = blocks.length === 0 ? `${fromNotes}.` : notes.length === 0 ? `Remove ${keys} ${fromSpec}.` : both;
   // Editing the spec while a note is unseen could block a ReplicaSet that works.
   if (subject.replicaSets.state === 'unread') return { summary: both };
@@ -66,7 +66,7 @@ function findingOf(subject: Subject, overlap: Overlap): Finding {
   const culprit = (blocked[0] ?? notes[0])?.replicaSet;
   const sets = `${enumerate(blocks.map(({ name }) => name))} ${blocks.length > 1 ? 'set' : 'sets'}`;
   const cause = block
-    ? `${sets} ${rejected ? `${rejected}, which the selector rejects` : `the label ${keys}, which the selector needs`}`
+    ? (rejected ?? `${sets} the label ${keys}, which the selector needs`)
     : `its ephemeral-metadata annotation lists the label ${keys}, which the selector needs`;
   const object = block || !culprit ? subject.ref : refOf(culprit);
   const body = {
@@ -82,7 +82,7 @@ function findingOf(subject: Subject, overlap: Overlap): Finding {
       ...stuck,
       headline: `the controller cannot update ${enumerate(blocked.map(({ replicaSet }) => refLabel(replicaSet)))}, as the selector's label ${keys} is also ephemeral`,
       evidence: [
-        `The controller tries to ${rejected ? 'change' : 'remove'} ${keys} in the pod template of ${names(blocked)}, and the API server refuses.`,
+        `The controller tries to ${rejected ? `change ${keys} in` : `remove ${keys} from`} the pod template of ${names(blocked)}, and the API server refuses.`,
         'Every pass ends there, so the status is frozen and the progress deadline never fires.',
       ],
     };
@@ -93,7 +93,7 @@ function findingOf(subject: Subject, overlap: Overlap): Finding {
     return now ? { ...stuck, headline: cause, evidence } : { ...body, severity: 'warning', evidence };
   }
   const evidence = [
-    `When a ReplicaSet loses its role, the controller removes ${keys} from its pod template. The API server will refuse that, and the Rollout will stop for good.`,
+    `When a ReplicaSet loses its role, the controller removes ${keys} from its pod template. The API server will refuse that, and the Rollout will stop until this is repaired.`,
   ];
   return { ...body, severity: 'warning', evidence };
 }
@@ -122,8 +122,10 @@ export const ephemeralLabelInSelector: Check = {
       ...new Set([...blocks.flatMap(({ clashing }) => clashing), ...notes.flatMap(({ needed }) => needed)]),
     ];
     if (keys.length === 0) return;
-    const [rejected] = blocks.flatMap(({ labels, clashing }) =>
-      clashing.filter((key) => !accepts(selector, key, labels[key])).map((key) => `${key}=${labels[key]}`),
+    const [rejected] = blocks.flatMap(({ name, labels, clashing }) =>
+      clashing
+        .filter((key) => !accepts(selector, key, labels[key]))
+        .map((key) => `${name} sets ${key}=${labels[key]}, which the selector rejects`),
     );
     const finding = findingOf(subject, { keys: enumerate(keys), blocks, notes, blocked, rejected });
     if (configured.length > 0) {
