@@ -1,7 +1,36 @@
 import type { Command } from 'commander';
+import { type ListFlags, listExperiments, listRollouts } from './list/listing.js';
+import type { Context } from './shared/context.js';
+import { outputOption, withExamples } from './shared/flags.js';
+import { withFileFlags } from './shared/input.js';
+import { kindNamed } from './shared/names.js';
 
-export function define(command: Command): void {
-  command.action(() => {
-    throw new Error(`${command.name()} is not built yet`);
-  });
+function list(context: Context, [type = 'rollouts', ...stray]: string[], flags: ListFlags): Promise<void> {
+  const kind = kindNamed(type);
+  if (kind !== 'Rollout' && kind !== 'Experiment') {
+    throw new Error(`"${type}" is not a type that can be listed; use rollouts or experiments`);
+  }
+  // The Go plugin ignores them too, and scripts may rely on that.
+  if (stray.length > 0) context.err.line(`Warning: ignoring "${stray.join(' ')}"; choose by name with --name`);
+  return kind === 'Rollout' ? listRollouts(context, flags) : listExperiments(context, flags);
+}
+
+export function define(command: Command, context: Context): void {
+  command
+    .argument('[type]', 'rollouts (the default; also ro) or experiments (exp)')
+    .allowExcessArguments()
+    .option('-A, --all-namespaces', 'of every namespace')
+    .option('-l, --selector <selector>', 'only those with these labels')
+    .option('--name <name>', 'only the one with this name')
+    .option('--waiting', 'only Rollouts at a gate that needs a person, longest wait first')
+    .option('-w, --watch', 'go on to print a row for each change')
+    .option('--timestamps', 'begin each row with the time')
+    .addOption(outputOption('wide', 'json', 'yaml', 'name'))
+    .action((_type: string | undefined, flags: ListFlags) => list(context, command.args, flags));
+  withExamples(withFileFlags(command), [
+    ['List the Rollouts of a namespace', 'list rollouts -n prod'],
+    ['Show the approval queue of the whole cluster', 'list --waiting -A'],
+    ["Log every change to one team's Rollouts", 'list -l team=payments --watch --timestamps'],
+    ['List Experiments', 'list experiments'],
+  ]);
 }

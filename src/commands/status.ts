@@ -66,7 +66,7 @@ function endingOf({ standing, stuck, outage }: Wait, interrupted: AbortSignal, f
     };
   }
   if (standing && flags.watch === false) return { ...standing, exitCode: Number(!isGlance(flags)) };
-  const blindness = standing ? outage : 'the Rollout could not be read in time';
+  const blindness = standing ? outage.reason : 'the Rollout could not be read in time';
   const reason = `Rollout status watch exceeded timeout${blindness ? ` (${blindness})` : ''}`;
   return { result: 'timeout', reason, exitCode: 1 };
 }
@@ -97,7 +97,7 @@ async function status(context: Context, name: string, flags: Flags): Promise<voi
   wait.stop();
 
   const { result, reason, exitCode } = endingOf(wait, interrupted, flags);
-  const needsExplaining = (result === 'degraded' || result === 'timeout') && !wait.outage;
+  const needsExplaining = (result === 'degraded' || result === 'timeout') && !wait.outage.reason;
   const report = needsExplaining ? await explainFailure(context, wait) : undefined;
   if (flags.output) {
     const { subject, phase, pin } = wait.standing ?? {};

@@ -1,6 +1,17 @@
+import { ANALYSIS_RUNS } from '../../model/kinds/analysis.js';
+import { analysisRunLines } from '../../render/analysis-run.js';
+import { analysisRunViewOf } from '../../rollout/analysis-run-view.js';
+import { findObject } from '../../rollout/lookup.js';
+import { load } from '../../source/load.js';
 import type { Context } from '../shared/context.js';
+import { openInput } from '../shared/input.js';
 import type { GetFlags } from './flags.js';
 
-export async function getAnalysisRun(_context: Context, _name: string, _flags: GetFlags): Promise<void> {
-  throw new Error('not built yet');
+export async function getAnalysisRun(context: Context, name: string, flags: GetFlags): Promise<void> {
+  const { source, namespace } = await openInput(context, flags);
+  const { value, snapshot } = await load(source, (snapshot) =>
+    analysisRunViewOf(findObject(snapshot, ANALYSIS_RUNS, namespace, name)),
+  );
+  if (flags.output) context.out.data(flags.output, value);
+  else context.out.lines(analysisRunLines(value, snapshot.clock.now));
 }

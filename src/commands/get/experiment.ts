@@ -1,6 +1,17 @@
+import { EXPERIMENTS } from '../../model/kinds/analysis.js';
+import { experimentJson, experimentLines } from '../../render/experiment.js';
+import { experimentViewOf } from '../../rollout/experiment-view.js';
+import { findObject } from '../../rollout/lookup.js';
+import { load } from '../../source/load.js';
 import type { Context } from '../shared/context.js';
+import { openInput } from '../shared/input.js';
 import type { GetFlags } from './flags.js';
 
-export async function getExperiment(_context: Context, _name: string, _flags: GetFlags): Promise<void> {
-  throw new Error('not built yet');
+export async function getExperiment(context: Context, name: string, flags: GetFlags): Promise<void> {
+  const { source, namespace } = await openInput(context, flags, { allowStale: true });
+  const { value, snapshot } = await load(source, (snapshot) =>
+    experimentViewOf(findObject(snapshot, EXPERIMENTS, namespace, name), snapshot),
+  );
+  if (flags.output) context.out.data(flags.output, experimentJson(value));
+  else context.out.lines(experimentLines(value, snapshot.clock.now));
 }

@@ -1,6 +1,7 @@
+import { listRollouts } from '../list/listing.js';
 import type { Context } from '../shared/context.js';
 import type { GetFlags } from './flags.js';
 
-export async function getRollouts(_context: Context, _flags: GetFlags): Promise<void> {
-  throw new Error('not built yet');
+export function getRollouts(context: Context, flags: GetFlags): Promise<void> {
+  return listRollouts(context, flags);
 }

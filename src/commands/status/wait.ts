@@ -4,6 +4,7 @@ import { messageOf } from '../../model/wording.js';
 import { type Goal, type Standing, standingOf } from '../../rollout/goal.js';
 import type { Phase } from '../../rollout/phase.js';
 import type { Context } from '../shared/context.js';
+import { OutageNotice } from '../shared/outage.js';
 
 export interface WaitOptions {
   watch: boolean;
@@ -14,8 +15,8 @@ export interface WaitOptions {
 /** One wait for a goal. What it has seen so far can be read at any time, since a timeout does not wait for it. */
 export class Wait {
   standing: Standing | undefined;
-  /** Why `standing` may be out of date. */
-  outage: string | undefined;
+  /** Has a reason while `standing` may be out of date. */
+  readonly outage: OutageNotice;
   /** The report that ended the wait, with `failFast`. */
   stuck: Report | undefined;
   private readonly ending = new AbortController();
@@ -24,7 +25,9 @@ export class Wait {
     private readonly context: Context,
     private readonly goal: Omit<Goal, 'namespace'>,
     private readonly options: WaitOptions,
-  ) {}
+  ) {
+    this.outage = new OutageNotice(context.err);
+  }
 
   stop(): void {
     this.ending.abort();
@@ -36,7 +39,7 @@ export class Wait {
     const { watch, failFast, onPhase } = this.options;
     const compute = (snapshot: Snapshot): Standing => standingOf(snapshot, goal, this.standing?.pin);
     for await (const { value, disconnected } of cluster.follow(compute, { signal: this.ending.signal })) {
-      this.noteOutage(disconnected?.reason);
+      this.outage.update(disconnected);
       if (disconnected) continue;
       const isFirst = this.standing === undefined;
       this.standing = value;
@@ -45,12 +48,6 @@ export class Wait {
       if (value.result !== 'pending' || !watch) return;
       if (isFirst && failFast) this.stopWhenStuck(goal);
     }
-  }
-
-  private noteOutage(reason: string | undefined): void {
-    if (reason && !this.outage) this.context.err.line(`Warning: lost the connection, and still trying: ${reason}`);
-    if (!reason && this.outage) this.context.err.line('Connected again.');
-    this.outage = reason;
   }
 
   private async stopWhenStuck(goal: Goal): Promise<void> {
