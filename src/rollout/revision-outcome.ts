@@ -1,0 +1,53 @@
+import { uniqueBy } from '../model/collections.js';
+import type { AnalysisRun, Experiment } from '../model/kinds/analysis.js';
+import type { KubeEvent } from '../model/kinds/core.js';
+import type { Rollout } from '../model/kinds/rollout.js';
+import type { ReplicaSet } from '../model/kinds/workloads.js';
+import { conditionOf, refLabel } from '../model/object.js';
+import { knownAll } from '../model/read.js';
+import { timeOf } from '../model/time.js';
+import { hashOf, revisionOf } from './revisions.js';
+import type { Subject } from './subject.js';
+
+export function hasMissedDeadline({ status }: Rollout): boolean {
+  return conditionOf(status?.conditions, 'Progressing')?.reason === 'ProgressDeadlineExceeded';
+}
+
+/** A retry makes a new run for the same place in the strategy, and only the last one counts. */
+function lastAttempts(tests: (AnalysisRun | Experiment)[]): (AnalysisRun | Experiment)[] {
+  const created = ({ metadata }: AnalysisRun | Experiment): number => timeOf(metadata.creationTimestamp) ?? 0;
+  const newestFirst = tests.toSorted(
+    (a, b) => created(b) - created(a) || b.metadata.name.length - a.metadata.name.length,
+  );
+  return uniqueBy(newestFirst, ({ metadata }) => metadata.name.replace(/\.\d+$/, ''));
+}
+
+function ownEvents(subject: Subject): KubeEvent[] {
+  return knownAll(subject.eventsOf(subject.rollout));
+}
+
+/**
+ * Why a revision counts as failed, in words that follow "revision 3": `was aborted`. Undefined proves nothing, since
+ * Events expire and old runs are deleted.
+ */
+export function revisionFailureOf(subject: Subject, replicaSet: ReplicaSet): string | undefined {
+  const { status } = subject.rollout;
+  const hash = hashOf(replicaSet);
+  if (hash === status?.stableRS) return undefined;
+  const revision = revisionOf(replicaSet);
+  const isCurrent = hash === status?.currentPodHash;
+  if (isCurrent && !status?.abort) return hasMissedDeadline(subject.rollout) ? 'missed its deadline' : undefined;
+
+  const tests = [...knownAll(subject.analysisRuns), ...knownAll(subject.experiments)];
+  const mention = new RegExp(`\\brevision ${revision}\\b`);
+  const told = (reason: string): boolean =>
+    subject.memo(ownEvents).some((event) => event.reason === reason && mention.test(event.message ?? ''));
+  if (!isCurrent && told('RolloutCompleted')) return undefined;
+
+  const attempts = lastAttempts(tests.filter((test) => revisionOf(test) === revision));
+  const failed = attempts.find((test) => test.status?.phase === 'Failed');
+  if (failed) return `failed ${refLabel(failed)}`;
+  const broken = attempts.find((test) => test.status?.phase === 'Error');
+  if (broken) return `was aborted by an error in ${refLabel(broken)}`;
+  return isCurrent || told('RolloutAborted') ? 'was aborted' : undefined;
+}
