@@ -1,7 +1,17 @@
 import type { Command } from 'commander';
+import { ABORT } from '../rollout/plans/abort.js';
+import type { Context } from './shared/context.js';
+import { withExamples } from './shared/flags.js';
+import { runWrite, withWriteFlags } from './shared/write-command.js';
 
-export function define(command: Command): void {
-  command.action(() => {
-    throw new Error(`${command.name()} is not built yet`);
-  });
+export function define(command: Command, context: Context): void {
+  withWriteFlags(command)
+    .argument('<name...>', 'the Rollouts')
+    .action((names: string[]) =>
+      runWrite(context, command, { write: ABORT, names, success: (name) => `rollout '${name}' aborted` }),
+    );
+  withExamples(command, [
+    ['Send all traffic back to the stable revision', 'abort shop'],
+    ['Abort only revision 7, and wait until the controller has done it', 'abort shop --if-revision 7 --wait'],
+  ]);
 }

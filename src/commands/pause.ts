@@ -1,7 +1,17 @@
 import type { Command } from 'commander';
+import { PAUSE } from '../rollout/plans/pause.js';
+import type { Context } from './shared/context.js';
+import { withExamples } from './shared/flags.js';
+import { runWrite, withWriteFlags } from './shared/write-command.js';
 
-export function define(command: Command): void {
-  command.action(() => {
-    throw new Error(`${command.name()} is not built yet`);
-  });
+export function define(command: Command, context: Context): void {
+  withWriteFlags(command)
+    .argument('<name...>', 'the Rollouts')
+    .action((names: string[]) =>
+      runWrite(context, command, { write: PAUSE, names, success: (name) => `rollout '${name}' paused` }),
+    );
+  withExamples(command, [
+    ['Hold an update while you look into it', 'pause shop'],
+    ['Hold several', 'pause shop cart'],
+  ]);
 }

@@ -1,7 +1,41 @@
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
+import { promote, type Reach } from '../rollout/plans/promote.js';
+import type { Context } from './shared/context.js';
+import { withExamples } from './shared/flags.js';
+import { runWrite, withWriteFlags } from './shared/write-command.js';
 
-export function define(command: Command): void {
-  command.action(() => {
-    throw new Error(`${command.name()} is not built yet`);
+interface Flags {
+  full?: boolean;
+  skipCurrentStep?: boolean;
+  skipAllSteps?: boolean;
+}
+
+function reachOf({ full, skipCurrentStep, skipAllSteps }: Flags): Reach {
+  if (skipCurrentStep && skipAllSteps) {
+    throw new Error('Cannot use skip-current-step and skip-all-steps flags at the same time');
+  }
+  if (skipCurrentStep) return 'step';
+  if (skipAllSteps) return 'all-steps';
+  return full ? 'full' : 'pause';
+}
+
+export function define(command: Command, context: Context): void {
+  command
+    .argument('<name>', 'the Rollout')
+    .option('--full', 'skip all remaining steps, pauses and analysis')
+    .addOption(
+      new Option('-c, --skip-current-step', 'skip the current step, even if it is not a pause').conflicts('full'),
+    )
+    .addOption(new Option('-a, --skip-all-steps').conflicts('full').hideHelp());
+  withWriteFlags(command).action((name: string, flags: Flags) => {
+    const write = promote(reachOf(flags));
+    if (flags.skipAllSteps) context.err.line('Flag --skip-all-steps has been deprecated, use --full instead');
+    const verb = flags.full ? 'fully promoted' : 'promoted';
+    return runWrite(context, command, { write, names: [name], success: (it) => `rollout '${it}' ${verb}` });
   });
+  withExamples(command, [
+    ['Let an update past the pause that it is in', 'promote shop'],
+    ['Promote only the revision that you reviewed', 'promote shop --if-revision 7'],
+    ['See what skipping everything would do', 'promote shop --full --dry-run=client'],
+  ]);
 }

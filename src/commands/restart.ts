@@ -1,7 +1,24 @@
 import type { Command } from 'commander';
+import { restart } from '../rollout/plans/restart.js';
+import type { Context } from './shared/context.js';
+import { duration, withExamples } from './shared/flags.js';
+import { runWrite, withWriteFlags } from './shared/write-command.js';
 
-export function define(command: Command): void {
-  command.action(() => {
-    throw new Error(`${command.name()} is not built yet`);
+/** The success line repeats the duration as it was typed. */
+function delay(text: string): { text: string; length: number } {
+  return { text, length: duration(text) };
+}
+
+export function define(command: Command, context: Context): void {
+  command.argument('<name>', 'the Rollout').option('-i, --in <duration>', 'start after this long', delay);
+  withWriteFlags(command, 'every old pod has been evicted').action((name: string, flags) => {
+    const { text, length } = flags.in ?? delay('0s');
+    const success = (it: string): string => `rollout '${it}' restarts in ${text}`;
+    return runWrite(context, command, { write: restart(Date.now() + length), names: [name], success });
   });
+  withExamples(command, [
+    ['Replace the pods, without a new revision', 'restart shop'],
+    ['See whether it would cause downtime, or be blocked', 'restart shop --dry-run=client'],
+    ['Start in ten minutes', 'restart shop --in 10m'],
+  ]);
 }

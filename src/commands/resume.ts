@@ -1,7 +1,17 @@
 import type { Command } from 'commander';
+import { RESUME } from '../rollout/plans/pause.js';
+import type { Context } from './shared/context.js';
+import { withExamples } from './shared/flags.js';
+import { runWrite, withWriteFlags } from './shared/write-command.js';
 
-export function define(command: Command): void {
-  command.action(() => {
-    throw new Error(`${command.name()} is not built yet`);
-  });
+export function define(command: Command, context: Context): void {
+  withWriteFlags(command)
+    .argument('<name...>', 'the Rollouts')
+    .action((names: string[]) =>
+      runWrite(context, command, { write: RESUME, names, success: (name) => `rollout '${name}' resumed` }),
+    );
+  withExamples(command, [
+    ['Go on after a manual pause, without skipping a step', 'resume shop'],
+    ['See what would follow', 'resume shop --dry-run=client'],
+  ]);
 }

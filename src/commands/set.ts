@@ -1,7 +1,41 @@
 import type { Command } from 'commander';
+import { type Images, setImages } from '../rollout/plans/set-image.js';
+import type { Context } from './shared/context.js';
+import { withExamples } from './shared/flags.js';
+import { runWrite, withWriteFlags } from './shared/write-command.js';
 
-export function define(command: Command): void {
-  command.action(() => {
-    throw new Error(`${command.name()} is not built yet`);
-  });
+function imagesOf(pairs: string[]): Images {
+  const images: Images = new Map();
+  for (const pair of pairs) {
+    const [, container, image] = /^([^=\s]+)=([^=\s]*[^=\s:@])$/.exec(pair) ?? [];
+    // An image that is empty, or ends at its colon, is a variable that was not set.
+    if (!container || !image) throw new Error(`"${pair}" is not CONTAINER=IMAGE, as in app=shop:1.2`);
+    if ((images.get(container) ?? image) !== image) throw new Error(`container "${container}" is given two images`);
+    images.set(container, image);
+  }
+  return images;
+}
+
+export function define(command: Command, context: Context): void {
+  const image = command
+    .command('image')
+    .description('Change container images, in one revision')
+    .argument('<name>', 'the Rollout')
+    .argument('<container=image...>', 'a container or init container, or * for all that are not named');
+  withWriteFlags(image, 'the controller has made the revision').action((name: string, pairs: string[]) =>
+    runWrite(context, image, {
+      write: setImages(imagesOf(pairs)),
+      names: [name],
+      success: (it, object) => `${object?.kind.toLowerCase()} "${object?.metadata.name ?? it}" image updated`,
+    }),
+  );
+  withExamples(command, [['Start an update', 'set image shop app=shop:1.2']]);
+  withExamples(image, [
+    ['Start an update', 'set image shop app=shop:1.2'],
+    ['Change two containers in one revision', 'set image shop app=shop:1.2 migrate=shop-migrate:1.2'],
+    [
+      'Change every container, unless someone has shipped since revision 6',
+      "set image shop '*=shop:1.2' --if-revision 6",
+    ],
+  ]);
 }

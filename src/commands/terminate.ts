@@ -1,7 +1,25 @@
 import type { Command } from 'commander';
+import { ANALYSIS_RUNS, EXPERIMENTS } from '../model/kinds/analysis.js';
+import { terminate } from '../rollout/plans/runs.js';
+import type { Context } from './shared/context.js';
+import { withExamples } from './shared/flags.js';
+import { kindCommand, runWrite, withWriteFlags } from './shared/write-command.js';
 
-export function define(command: Command): void {
-  command.action(() => {
-    throw new Error(`${command.name()} is not built yet`);
-  });
+const TARGETS = [
+  { kind: ANALYSIS_RUNS, name: 'AnalysisRun', noun: 'analysisRun', example: 'terminate analysisrun shop-65fb5ffc8-2' },
+  { kind: EXPERIMENTS, name: 'Experiment', noun: 'experiment', example: 'terminate experiment checkout-ab' },
+] as const;
+
+export function define(command: Command, context: Context): void {
+  for (const { kind, name, noun, example } of TARGETS) {
+    const subcommand = kindCommand(command, name, `End an ${name} early; it counts as a pass unless it has failed`);
+    withWriteFlags(subcommand, 'it has ended').action((names: string[]) =>
+      runWrite(context, subcommand, { write: terminate(kind), names, success: (it) => `${noun} '${it}' terminated` }),
+    );
+    withExamples(subcommand, [[`End an ${name}, and wait for that`, `${example} --wait`]]);
+  }
+  withExamples(
+    command,
+    TARGETS.map(({ name, example }) => [`End an ${name}`, example]),
+  );
 }

@@ -1,7 +1,28 @@
 import type { Command } from 'commander';
+import { undo } from '../rollout/plans/undo.js';
+import type { Context } from './shared/context.js';
+import { wholeNumber, withExamples } from './shared/flags.js';
+import { runWrite, withWriteFlags } from './shared/write-command.js';
 
-export function define(command: Command): void {
-  command.action(() => {
-    throw new Error(`${command.name()} is not built yet`);
-  });
+export function define(command: Command, context: Context): void {
+  command
+    .argument('<name>', 'the Rollout')
+    .option(
+      '--to-revision <number>',
+      'the revision to go back to (default: the stable one during an update, else the last that did not fail)',
+      wholeNumber,
+    )
+    .option('--full', 'skip the steps, pauses and analysis on the way back');
+  withWriteFlags(command).action((name: string, { toRevision = 0, full = false }) =>
+    runWrite(context, command, {
+      write: undo({ toRevision, full }),
+      names: [name],
+      success: (it) => `rollout '${it}' undo`,
+    }),
+  );
+  withExamples(command, [
+    ['See which revision it would go back to', 'undo shop --dry-run=client'],
+    ['Go back at once, without the steps', 'undo shop --full'],
+    ['Go back to revision 3', 'undo shop --to-revision 3'],
+  ]);
 }

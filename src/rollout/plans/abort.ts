@@ -1,0 +1,81 @@
+import { ROLLOUTS, type Rollout } from '../../model/kinds/rollout.js';
+import type { Snapshot } from '../../model/snapshot.js';
+import { isUpdating, revisionOf } from '../revisions.js';
+import { Subject } from '../subject.js';
+import { NotYet, type Plan, Refusal, type Write } from './plan.js';
+import { hasUnseenTemplate, invalidityOf, isSpecObserved, refuseIfSuperseded, statusPatch } from './position.js';
+import { isInRollbackWindow } from './rollback-window.js';
+
+/** While `promoteFull` is set, the controller clears every abort. */
+export const ABORTED = { abort: true, promoteFull: false };
+
+function refuseWithoutUpdate(rollout: Rollout): void {
+  if (isUpdating(rollout)) return;
+  const { name } = rollout.metadata;
+  if (!rollout.status?.stableRS) throw new Refusal(`rollout '${name}' has no stable revision to return to`);
+  throw new Refusal(`rollout '${name}' has no update to abort: revision ${revisionOf(rollout)} is already stable`, [
+    ['Go back to the revision before', ['undo', name]],
+  ]);
+}
+
+function refuseIfDiscarded(rollout: Rollout, snapshot: Snapshot): void {
+  const { name } = rollout.metadata;
+  const discards = (when: string): [string, Refusal['advice']] => [
+    `the controller would discard an abort of rollout '${name}' ${when}`,
+    [['Return to the stable revision', ['undo', name]]],
+  ];
+  if (!isSpecObserved(rollout, snapshot) && (hasUnseenTemplate(rollout, snapshot) ?? !isUpdating(rollout))) {
+    throw new NotYet(...discards('when it sees the latest change, which it has not yet'));
+  }
+  refuseWithoutUpdate(rollout);
+  if (isInRollbackWindow(new Subject(rollout, snapshot))) {
+    throw new Refusal(...discards('during a rollback inside its rollbackWindow'));
+  }
+}
+
+function warningsOf(rollout: Rollout, snapshot: Snapshot): string[] {
+  const invalidity = invalidityOf(rollout);
+  if (invalidity !== undefined) return [`no traffic moves until the spec is valid again: ${invalidity}`];
+  if (rollout.spec?.paused) return ['it is paused by hand, so its pods are not scaled back until you resume it'];
+  if (rollout.spec?.rollbackWindow && new Subject(rollout, snapshot).replicaSets.state === 'unread') {
+    return [
+      'the controller discards an abort inside the rollbackWindow, and the ReplicaSets could not be read to tell',
+    ];
+  }
+  return [];
+}
+
+function planAbort(rollout: Rollout, snapshot: Snapshot): Plan<Rollout> {
+  refuseIfDiscarded(rollout, snapshot);
+  const observed = (now: Rollout): boolean => {
+    refuseIfSuperseded(rollout, now);
+    if (now.status?.abort) return now.status.abortedAt !== undefined;
+    throw new Refusal('the abort was cleared again, by the controller or by a retry', [
+      ['Return to the stable revision', ['undo', rollout.metadata.name]],
+    ]);
+  };
+  const revision = `revision ${revisionOf(rollout)}`;
+  if (rollout.status?.abort && !rollout.status.promoteFull) {
+    return { unchanged: `${revision} is already aborted`, observed };
+  }
+  return {
+    // No guard: it would lose to the controller's own writes just when the abort is needed.
+    patch: statusPatch(rollout, ABORTED),
+    effect: `Traffic returns to the stable revision. The spec still asks for ${revision}, so the Rollout is Degraded until a retry, an undo or a new revision.`,
+    warnings: warningsOf(rollout, snapshot),
+    observed,
+  };
+}
+
+export const ABORT: Write<Rollout> = {
+  kind: ROLLOUTS,
+  plan: planAbort,
+  blind: {
+    body: { status: ABORTED },
+    subresource: 'status',
+    review(written) {
+      refuseWithoutUpdate(written);
+      return written.status?.abortedAt ? `revision ${revisionOf(written)} is already aborted` : undefined;
+    },
+  },
+};

@@ -1,0 +1,62 @@
+import { ROLLOUTS, type Rollout } from '../../model/kinds/rollout.js';
+import { type Patch, patchOf } from '../../model/patch.js';
+import { controllerHoldOf } from '../hold.js';
+import { isUpdating } from '../revisions.js';
+import { canaryOf } from '../steps.js';
+import { ifSameSpec } from './guards.js';
+import { type Observed, type Plan, Refusal, type Write } from './plan.js';
+import { isSpecObserved, positionOf, updateOf } from './position.js';
+
+export function pausedPatch(rollout: Rollout, paused: boolean): Patch {
+  return patchOf(ROLLOUTS, rollout, { spec: { paused } });
+}
+
+/** For a write that a manual pause holds up. */
+export function pauseWarnings({ spec }: Rollout): string[] {
+  return spec?.paused ? ['it is paused by hand, so it does not move until you resume it'] : [];
+}
+
+function isObservedAs(paused: boolean): Observed<Rollout> {
+  return (now, snapshot) => {
+    if (Boolean(now.spec?.paused) !== paused) throw new Refusal(`someone ${paused ? 'resumed' : 'paused'} it again`);
+    return isSpecObserved(now, snapshot);
+  };
+}
+
+function planPause(rollout: Rollout): Plan<Rollout> {
+  const observed = isObservedAs(true);
+  if (rollout.spec?.paused) return { unchanged: 'it is already paused by hand', observed };
+  const held = isUpdating(rollout) ? `It stays at ${positionOf(rollout)}` : 'No update will proceed';
+  const scaling = canaryOf(rollout) ? ' Until then it does not scale either, even for an autoscaler.' : '';
+  return { patch: pausedPatch(rollout, true), effect: `${held} until you resume it.${scaling}`, observed };
+}
+
+/** What holds the Rollout apart from a manual pause. */
+function otherHoldOf(rollout: Rollout): string | undefined {
+  if (rollout.status?.abort) return 'is aborted, which takes a retry';
+  const type = controllerHoldOf(rollout)?.type;
+  if (type === 'timer') return 'is in a timed pause';
+  if (type === 'gate') return `waits at a gate (${positionOf(rollout)}), which takes a promote`;
+  return type && 'waits after an inconclusive result, which takes a promote or an abort';
+}
+
+export function planResume(rollout: Rollout): Plan<Rollout> {
+  const observed = isObservedAs(false);
+  const hold = otherHoldOf(rollout);
+  if (!rollout.spec?.paused) return { unchanged: `it is not paused by hand${hold ? `; it ${hold}` : ''}`, observed };
+  const goesOn = isUpdating(rollout) ? ` It goes on from ${positionOf(rollout)}; no step is skipped.` : '';
+  return {
+    patch: ifSameSpec(pausedPatch(rollout, false), rollout),
+    effect: `The manual pause is lifted.${hold ? ` It still ${hold}.` : goesOn}`,
+    observed,
+  };
+}
+
+export const PAUSE: Write<Rollout> = { kind: ROLLOUTS, plan: planPause, blind: { body: { spec: { paused: true } } } };
+
+export const RESUME: Write<Rollout> = {
+  kind: ROLLOUTS,
+  plan: planResume,
+  basis: updateOf,
+  blind: { body: { spec: { paused: false } } },
+};

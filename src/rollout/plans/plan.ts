@@ -1,0 +1,73 @@
+import type { Kind } from '../../model/kind.js';
+import type { KubeObject } from '../../model/object.js';
+import type { Patch } from '../../model/patch.js';
+import type { Snapshot } from '../../model/snapshot.js';
+
+/** A command of this plugin, and what it is for. */
+export type Advice = [aim: string, words: string[]];
+
+/** A write cannot have its aim. */
+export class Refusal extends Error {
+  constructor(
+    message: string,
+    readonly advice: Advice[] = [],
+  ) {
+    super(message);
+  }
+}
+
+/** A refusal that may lift when the controller catches up, so the applier plans again for a while. */
+export class NotYet extends Refusal {}
+
+/**
+ * Whether the controller has acted on a write; throws a `Refusal` once it never will.
+ * `written` is the object as the write left it.
+ */
+export type Observed<T> = (object: T, snapshot: Snapshot, written: KubeObject) => boolean;
+
+export type Planner<T> = (object: T, snapshot: Snapshot) => Plan<T>;
+
+export interface Change<T> {
+  patch: Patch;
+  /** What happens next, in sentences. */
+  effect: string;
+  warnings?: string[];
+  /** What the success line names, if not the target: the workload of a `workloadRef`. */
+  object?: KubeObject;
+  /** After a lost reply: whether the patch landed. By default, whether its values are there. */
+  landed?(object: T): boolean;
+  observed: Observed<T>;
+  sequel?: Sequel<T>;
+}
+
+/** A second patch, planned on a new read once the first has landed. */
+export interface Sequel<T> {
+  /** What a dry run shows. */
+  patch: Patch;
+  plan: Planner<T>;
+  /** Where things stand if it fails, and how to finish. */
+  halfway: Refusal;
+}
+
+/** The aim holds already. */
+export interface Unchanged<T> {
+  unchanged: string;
+  observed: Observed<T>;
+}
+
+export type Plan<T> = Change<T> | Unchanged<T>;
+
+/** One thing to do to one object. */
+export interface Write<T extends KubeObject> {
+  kind: Kind<T>;
+  plan: Planner<T>;
+  /** What must be as it first was for the write to be planned again after a conflict. */
+  basis?(object: T, snapshot: Snapshot): unknown;
+  /** For a role that may patch and not read. */
+  blind?: {
+    body: Record<string, unknown>;
+    subresource?: 'status';
+    /** Judges the object in the server's reply: throws a `Refusal`, or says why nothing changed, if so. */
+    review?(written: T): string | undefined;
+  };
+}

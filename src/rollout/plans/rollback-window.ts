@@ -1,0 +1,17 @@
+import type { ReplicaSet } from '../../model/kinds/workloads.js';
+import { known, knownAll } from '../../model/read.js';
+import { timeOf } from '../../model/time.js';
+import type { Subject } from '../subject.js';
+
+/** Whether the controller fast-tracks a return to this ReplicaSet: it skips the steps, and discards any abort. */
+export function isInRollbackWindow(subject: Subject, target?: ReplicaSet): boolean {
+  const size = subject.rollout.spec?.rollbackWindow?.revisions ?? 0;
+  if (size <= 0) return false;
+  const [from, to] = [known(subject.stableReplicaSet), target ?? known(subject.newReplicaSet)];
+  if (!from || !to) return false;
+  const created = ({ metadata }: ReplicaSet): number => timeOf(metadata.creationTimestamp) ?? 0;
+  const between = knownAll(subject.replicaSets).filter(
+    (it) => created(to) < created(it) && created(it) < created(from),
+  );
+  return created(to) < created(from) && between.length < size;
+}
