@@ -77,6 +77,7 @@ describe('invalid-value', () => {
     [`${CANARY}.trafficRouting.alb.servicePort`, routed({ alb: { ingress: 'web' } }), 'requires'],
     ['spec.metrics[0].interval', measuring({ interval: '5' }), 'duration'],
     ['metadata.name', { ...rollout(), metadata: {} }, 'name'],
+    ['metadata.name', rollout({}, 'Web_1'), 'lower-case'],
     ['spec', { ...rollout(), spec: undefined }, 'requires'],
   ])('%s, and nothing that follows from it', (field, object, advice) => {
     expect(told(object)).toEqual([['invalid-value', field, expect.stringContaining(advice)]]);
@@ -104,6 +105,10 @@ test.each([
   ['kubeflow.org/v1beta1', 'Experiment', []],
 ])('unknown-kind: %s %s', (apiVersion, kind, fields) => {
   expect(fieldsFaulted('unknown-kind', { ...rollout(), apiVersion, kind })).toEqual(fields);
+});
+
+test('unknown-kind: a misspelt List does not hide its items', () => {
+  expect(fieldsFaulted('unknown-kind', { apiVersion: 'v1', kind: 'list', items: [rollout()] })).toEqual(['kind']);
 });
 
 const METRIC = 'spec.metrics[0]';

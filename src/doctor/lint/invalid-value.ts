@@ -1,4 +1,5 @@
 import { isRecord } from '../../model/shape.js';
+import { fault } from '../validation/fault.js';
 import type { FieldType } from './field-type.js';
 import { childField, fieldsOf, isRolloutsObject, type Visit } from './field-walk.js';
 import type { LintFault, LintRule } from './rule.js';
@@ -40,6 +41,13 @@ function* faultsOf(visit: Visit): Iterable<LintFault> {
   }
 }
 
+function* nameFaults({ name, generateName }: Record<string, unknown>): Iterable<LintFault> {
+  if (!name && !generateName) yield fault('metadata.name', 'is missing', 'Give the object a name.');
+  if (name && typeof name === 'string' && !/^[a-z0-9]([a-z0-9.-]{0,251}[a-z0-9])?$/.test(name)) {
+    yield fault('metadata.name', 'is not a valid name', 'Use lower-case letters, digits, and inner dashes or dots.');
+  }
+}
+
 export const invalidValue: LintRule = {
   id: 'invalid-value',
   doc: {
@@ -51,9 +59,6 @@ export const invalidValue: LintRule = {
   },
   *run({ object, written }) {
     for (const visit of fieldsOf(object, written)) yield* faultsOf(visit);
-    const { name, generateName } = isRecord(written.metadata) ? written.metadata : { name: true, generateName: true };
-    if (isRolloutsObject(object) && !name && !generateName) {
-      yield { field: 'metadata.name', says: 'is missing', remedy: 'Give the object a name.' };
-    }
+    if (isRolloutsObject(object) && isRecord(written.metadata)) yield* nameFaults(written.metadata);
   },
 };

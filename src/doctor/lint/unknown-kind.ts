@@ -15,7 +15,11 @@ export const unknownKind: LintRule = {
     remedy: 'Correct it and run `lint` again, as the rest of the object may not have been checked.',
     sound: "The kinds of other Argo projects, and another project's Rollout or Experiment.",
   },
-  *run({ object: { apiVersion, kind } }) {
+  *run({ object: { apiVersion, kind }, written }) {
+    // A real list has been taken apart by now.
+    if (Array.isArray(written.items) && !written.spec && nearest(kind, ['List']).length > 0) {
+      yield fault('kind', `is "${kind}", so its items were not checked`, 'Did you mean "List"?');
+    }
     const group = groupOf(apiVersion);
     const nearArgo = nearest(group || apiVersion, [ARGO.group]).length > 0;
     const converted = nearArgo && kind === 'Deployment';

@@ -89,10 +89,19 @@ test('a value that the selector rejects stops the next ReplicaSet, and its repai
   expect(finding.fix.automatic).toBeUndefined();
 });
 
-test('annotations are no alarm once the spec has no ephemeral metadata', async () => {
+test('with no ephemeral metadata in the spec, annotations are an error only if the log shows it', async () => {
   const scene = blocked();
   scene.rollout.spec.strategy.canary = {};
   expect(await severities(scene, ID)).toEqual(['info']);
+  const msg = 'rollout syncHandler error: `selector` does not match template `labels`';
+  scene.log = JSON.stringify({
+    time: scene.ago(1),
+    level: 'error',
+    msg,
+    namespace: scene.info.namespace,
+    rollout: 'shop',
+  });
+  expect(await severities(scene, ID)).toEqual(['error']);
 });
 
 test('distinct labels, a finished repair and a malformed annotation are sound', async () => {

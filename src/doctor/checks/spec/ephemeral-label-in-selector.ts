@@ -4,6 +4,8 @@ import { enumerate } from '../../../model/wording.js';
 import { revisionOf } from '../../../rollout/revisions.js';
 import type { Subject } from '../../../rollout/subject.js';
 import type { Check, Finding, Fix } from '../../check.js';
+import { passesOf } from '../../controller/passes.js';
+import { SYMPTOMS_OF_NEGLECT } from '../../controller/symptoms.js';
 import {
   accepts,
   type Block,
@@ -75,8 +77,9 @@ function findingOf(subject: Subject, overlap: Overlap): Finding {
     related: notes.map(({ replicaSet }) => refOf(replicaSet)),
     summary: `${refLabel(object)}: ${cause}`,
     fix: fixOf(subject, overlap),
+    explains: (): boolean => false,
   };
-  const stuck = { ...body, severity: 'error', impact: 'stuck' } as const;
+  const stuck = { ...body, explains: undefined, severity: 'error', impact: 'stuck' } as const;
   if (blocked.length > 0) {
     return {
       ...stuck,
@@ -108,6 +111,7 @@ export const ephemeralLabelInSelector: Check = {
       'First remove the key from the annotation `rollout.argoproj.io/ephemeral-metadata` of every ReplicaSet, then from the spec, then check again: a promotion in between writes it back. Editing only the spec blocks the ReplicaSets in use too. Retry, undo and a restart of the controller do not help.',
     sound: 'Ephemeral labels that the selector does not use, and ephemeral annotations.',
   },
+  explains: SYMPTOMS_OF_NEGLECT,
   judgesManifests: true,
   *run(subject) {
     const { rollout, selector = {} } = subject;
@@ -128,7 +132,8 @@ export const ephemeralLabelInSelector: Check = {
         .map((key) => `${name} sets ${key}=${labels[key]}, which the selector rejects`),
     );
     const finding = findingOf(subject, { keys: enumerate(keys), blocks, notes, blocked, rejected });
-    if (configured.length > 0) {
+    // With no ephemeral metadata in the spec, only the log tells whether this controller still acts on annotations.
+    if (configured.length > 0 || passesOf(subject).failure?.message.includes('does not match template')) {
       yield finding;
       return;
     }
