@@ -55,3 +55,7 @@ export function parseLogLine(line: string): LogEntry | undefined {
     pod,
   };
 }
+
+export function isFatal({ level }: LogEntry): boolean {
+  return level === 'fatal' || level === 'panic';
+}

@@ -4,7 +4,8 @@ import { known, knownAll, mapRead, type Read, unread } from '../../model/read.js
 import type { Snapshot } from '../../model/snapshot.js';
 import type { Subject } from '../../rollout/subject.js';
 import { controllerOf, type Installation } from './controllers.js';
-import { type LogEntry, parseLogLine } from './log-lines.js';
+import { isFatal, type LogEntry, parseLogLine } from './log-lines.js';
+import { startUpDenialIn } from './permissions.js';
 import { controllerPodsOf } from './pods.js';
 
 /** A failing pass is retried every 10 seconds, so this reaches several even on a busy controller. */
@@ -59,6 +60,16 @@ function readLog(subject: Subject): Read<ControllerLog> {
   if (pod || log.state === 'found' || (log.state === 'unread' && ['pending', 'not-in-files'].includes(log.cause)))
     return log;
   return unread('controller log', gap?.cause ?? 'unsupported', gap?.reason ?? 'no controller pod was found');
+}
+
+/** The lines that bear on this Rollout: its own, and those that say why the controller did not start. */
+export function excerptFor({ namespace, name }: Subject, log: string): string {
+  const bears = (entry: LogEntry | undefined): boolean =>
+    entry?.rollout
+      ? entry.rollout === name && entry.namespace === namespace
+      : entry !== undefined && (isFatal(entry) || startUpDenialIn(entry.message) !== undefined);
+  const lines = log.split('\n').filter((line) => bears(parseLogLine(line)));
+  return lines.map((line) => `${line.trimEnd()}\n`).join('');
 }
 
 /** The log of the leading pod of the controller that is responsible for this Rollout. */

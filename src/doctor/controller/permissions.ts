@@ -16,6 +16,18 @@ export function denialIn(message: string): Denial | undefined {
   return user ? { user, verb, resource, group, namespace } : undefined;
 }
 
+/** The controller starts no work until it has listed its kinds in these groups, and holds its Lease. */
+const START_UP_GROUPS = ['', 'apps', 'batch', 'argoproj.io', 'networking.k8s.io', 'coordination.k8s.io'];
+
+export function blocksStartUp({ verb, group, resource }: Denial): boolean {
+  return START_UP_GROUPS.includes(group) && (verb === 'list' || resource === 'leases');
+}
+
+export function startUpDenialIn(message: string): Denial | undefined {
+  const denial = denialIn(message);
+  return denial && blocksStartUp(denial) ? denial : undefined;
+}
+
 /** The writes without which this Rollout cannot get through an update. */
 export function permissionsNeededBy({ rollout, namespace }: Subject): Permission[] {
   const canary = canaryOf(rollout);

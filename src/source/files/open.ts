@@ -1,3 +1,4 @@
+import { captureSource, isCapture } from '../capture/replay.js';
 import type { Source } from '../source.js';
 import { readDocuments } from './documents.js';
 import { fileSource } from './file-source.js';
@@ -13,6 +14,13 @@ export interface FileOptions {
 
 /** Turns what `-f` names into a source. The notes are for the user to read. */
 export async function openFiles(paths: string[], options: FileOptions): Promise<{ source: Source; notes: string[] }> {
-  const { objects, notes } = distinctObjects(await readDocuments(paths, options.stdin), options.namespace);
+  const documents = await readDocuments(paths, options.stdin);
+  const capture = documents.find(isCapture);
+  if (capture) {
+    if (documents.length > 1)
+      throw new Error(`${capture.file} holds a capture, which cannot be mixed with other input`);
+    return { source: captureSource(capture, options.at), notes: [] };
+  }
+  const { objects, notes } = distinctObjects(documents, options.namespace);
   return { source: fileSource(objects, options.at), notes };
 }

@@ -11,18 +11,17 @@ import { controllerOf } from '../../controller/controllers.js';
 import { arrearsOf, gravityFor, isSettled, lastStatusTimeOf, needsController } from '../../controller/demand.js';
 import { controllerLogOf } from '../../controller/log.js';
 import { passesOf } from '../../controller/passes.js';
-import { type Denial, denialIn, permissionsNeededBy } from '../../controller/permissions.js';
+import {
+  blocksStartUp,
+  type Denial,
+  denialIn,
+  permissionsNeededBy,
+  startUpDenialIn,
+} from '../../controller/permissions.js';
 import { allows, grantsOf, verbsIn } from '../../controller/roles.js';
 import { SYMPTOMS_OF_NEGLECT } from '../../controller/symptoms.js';
 
 type Refusal = Denial & { source: string };
-
-/** The controller starts no work until it has listed its kinds in these groups, and holds its Lease. */
-const START_UP_GROUPS = ['', 'apps', 'batch', 'argoproj.io', 'networking.k8s.io', 'coordination.k8s.io'];
-
-function blocksStartUp({ verb, group, resource }: Denial): boolean {
-  return START_UP_GROUPS.includes(group) && (verb === 'list' || resource === 'leases');
-}
 
 function reported(subject: Subject): Refusal[] {
   return complaintsOf(subject).flatMap(({ message, source }) => {
@@ -35,9 +34,9 @@ function atStartUp(subject: Subject): Refusal[] {
   const log = arrearsOf(subject) && known(controllerLogOf(subject));
   const recovery = Math.max(passesOf(subject).lastClean ?? 0, subject.now - 2 * MINUTE);
   return (log?.general ?? []).flatMap(({ message, time = 0 }) => {
-    const denial = time > recovery ? denialIn(message) : undefined;
+    const denial = time > recovery ? startUpDenialIn(message) : undefined;
     const source = `the controller's log repeats "forbidden", and it starts no work without this`;
-    return denial && blocksStartUp(denial) ? [{ ...denial, source }] : [];
+    return denial ? [{ ...denial, source }] : [];
   });
 }
 

@@ -8,6 +8,7 @@ import { type Controller, controllerLabel, controllersOf } from '../../controlle
 import { arrearsOf, describeArrears, gravityFor, lastStatusTimeOf } from '../../controller/demand.js';
 import { leasesFor, stateOf } from '../../controller/lease.js';
 import { logOfPod } from '../../controller/log.js';
+import { isFatal } from '../../controller/log-lines.js';
 import { type Outage, outageOf } from '../../controller/outage.js';
 import { logsStep, restartStep } from '../../controller/steps.js';
 import { SYMPTOMS_OF_NEGLECT } from '../../controller/symptoms.js';
@@ -19,7 +20,7 @@ function hasCrashed({ pod }: Outage): boolean {
 function lastWords({ snapshot }: Subject, controller: Controller, outage: Outage): string[] {
   if (!outage.pod || !hasCrashed(outage)) return [];
   const log = known(logOfPod(snapshot, controller, outage.pod.metadata.name, { previous: true }));
-  const fatal = log?.general.findLast(({ level }) => level === 'fatal' || level === 'panic');
+  const fatal = log?.general.findLast(isFatal);
   return fatal ? [`its log ends: ${fatal.message}`] : [];
 }
 

@@ -1,0 +1,42 @@
+import { anything, type Fitted, flag, listOf, record, text, textMap } from '../../model/shape.js';
+
+// Every later release must open what this one writes: docs/capture.md describes the format. Fields may be added
+// within a version. Any other change needs a new version, and a file of each version in test/capture.
+
+export const CAPTURE_GROUP = 'kubectl-rollouts';
+export const CAPTURE_KIND = 'Capture';
+export const CAPTURE_VERSION = 'v1';
+
+/** `outcome` is `found`, `absent` or `unread`; the other three say why it was unread. */
+const outcomeFields = { outcome: text, cause: text, what: text, reason: text };
+
+const readShape = record({
+  ...outcomeFields,
+  group: text,
+  kind: text,
+  namespace: text,
+  name: text,
+  /** In the syntax of `kubectl -l`. */
+  labels: text,
+  fields: textMap,
+  partial: flag,
+});
+export type RecordedRead = Fitted<typeof readShape>;
+
+const logShape = record({ ...outcomeFields, of: text, namespace: text, pod: text, previous: flag, text });
+export type RecordedLog = Fitted<typeof logShape>;
+
+export const captureShape = record({
+  apiVersion: text,
+  kind: text,
+  at: text,
+  /** False when `at` is only the newest time in the files that were captured. */
+  exact: flag,
+  rollout: record({ namespace: text, name: text }),
+  reads: listOf(readShape),
+  logs: listOf(logShape),
+  objects: listOf(anything),
+  /** The last line, without which a file that was cut short would say that objects do not exist. */
+  complete: flag,
+});
+export type Capture = Fitted<typeof captureShape>;
