@@ -2,7 +2,8 @@ import { type Command, Option } from 'commander';
 import { promote, type Reach } from '../rollout/plans/promote.js';
 import type { Context } from './shared/context.js';
 import { withExamples } from './shared/flags.js';
-import { runWrite, withWriteFlags } from './shared/write-command.js';
+import { runWrite } from './shared/write-command.js';
+import { withWriteFlags } from './shared/write-flags.js';
 
 interface Flags {
   full?: boolean;

@@ -2,7 +2,8 @@ import type { Command } from 'commander';
 import { restart } from '../rollout/plans/restart.js';
 import type { Context } from './shared/context.js';
 import { duration, withExamples } from './shared/flags.js';
-import { runWrite, withWriteFlags } from './shared/write-command.js';
+import { runWrite } from './shared/write-command.js';
+import { withWriteFlags } from './shared/write-flags.js';
 
 /** The success line repeats the duration as it was typed. */
 function delay(text: string): { text: string; length: number } {
@@ -14,7 +15,7 @@ export function define(command: Command, context: Context): void {
   withWriteFlags(command, 'every old pod has been evicted').action((name: string, flags) => {
     const { text, length } = flags.in ?? delay('0s');
     const success = (it: string): string => `rollout '${it}' restarts in ${text}`;
-    return runWrite(context, command, { write: restart(Date.now() + length), names: [name], success });
+    return runWrite(context, command, { write: restart(length), names: [name], success });
   });
   withExamples(command, [
     ['Replace the pods, without a new revision', 'restart shop'],

@@ -2,7 +2,8 @@ import type { Command } from 'commander';
 import { RESUME } from '../rollout/plans/pause.js';
 import type { Context } from './shared/context.js';
 import { withExamples } from './shared/flags.js';
-import { runWrite, withWriteFlags } from './shared/write-command.js';
+import { runWrite } from './shared/write-command.js';
+import { withWriteFlags } from './shared/write-flags.js';
 
 export function define(command: Command, context: Context): void {
   withWriteFlags(command)

@@ -4,7 +4,8 @@ import { RETRY_EXPERIMENT } from '../rollout/plans/runs.js';
 import type { Context } from './shared/context.js';
 import { withExamples } from './shared/flags.js';
 import { kindNamed } from './shared/names.js';
-import { kindCommand, runWrite, withWriteFlags } from './shared/write-command.js';
+import { kindCommand, runWrite } from './shared/write-command.js';
+import { withWriteFlags } from './shared/write-flags.js';
 
 export function define(command: Command, context: Context): void {
   const rollouts = (it: Command, names: string[]): Promise<void> =>

@@ -2,7 +2,8 @@ import type { Command } from 'commander';
 import { type Images, setImages } from '../rollout/plans/set-image.js';
 import type { Context } from './shared/context.js';
 import { withExamples } from './shared/flags.js';
-import { runWrite, withWriteFlags } from './shared/write-command.js';
+import { runWrite } from './shared/write-command.js';
+import { withWriteFlags } from './shared/write-flags.js';
 
 function imagesOf(pairs: string[]): Images {
   const images: Images = new Map();

@@ -3,7 +3,8 @@ import { ANALYSIS_RUNS, EXPERIMENTS } from '../model/kinds/analysis.js';
 import { terminate } from '../rollout/plans/runs.js';
 import type { Context } from './shared/context.js';
 import { withExamples } from './shared/flags.js';
-import { kindCommand, runWrite, withWriteFlags } from './shared/write-command.js';
+import { kindCommand, runWrite } from './shared/write-command.js';
+import { withWriteFlags } from './shared/write-flags.js';
 
 const TARGETS = [
   { kind: ANALYSIS_RUNS, name: 'AnalysisRun', noun: 'analysisRun', example: 'terminate analysisrun shop-65fb5ffc8-2' },

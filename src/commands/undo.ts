@@ -2,7 +2,8 @@ import type { Command } from 'commander';
 import { undo } from '../rollout/plans/undo.js';
 import type { Context } from './shared/context.js';
 import { wholeNumber, withExamples } from './shared/flags.js';
-import { runWrite, withWriteFlags } from './shared/write-command.js';
+import { runWrite } from './shared/write-command.js';
+import { withWriteFlags } from './shared/write-flags.js';
 
 export function define(command: Command, context: Context): void {
   command

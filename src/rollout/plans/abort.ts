@@ -3,7 +3,7 @@ import type { Snapshot } from '../../model/snapshot.js';
 import { isUpdating, revisionOf } from '../revisions.js';
 import { Subject } from '../subject.js';
 import { NotYet, type Plan, Refusal, type Write } from './plan.js';
-import { hasUnseenTemplate, invalidityOf, isSpecObserved, refuseIfSuperseded, statusPatch } from './position.js';
+import { hasUnseenTemplate, invalidityOf, refuseIfSuperseded, statusPatch } from './position.js';
 import { isInRollbackWindow } from './rollback-window.js';
 
 /** While `promoteFull` is set, the controller clears every abort. */
@@ -24,8 +24,8 @@ function refuseIfDiscarded(rollout: Rollout, snapshot: Snapshot): void {
     `the controller would discard an abort of rollout '${name}' ${when}`,
     [['Return to the stable revision', ['undo', name]]],
   ];
-  if (!isSpecObserved(rollout, snapshot) && (hasUnseenTemplate(rollout, snapshot) ?? !isUpdating(rollout))) {
-    throw new NotYet(...discards('when it sees the latest change, which it has not yet'));
+  if (hasUnseenTemplate(rollout, snapshot) ?? !isUpdating(rollout)) {
+    throw new NotYet(...discards('as soon as it takes up the latest template'));
   }
   refuseWithoutUpdate(rollout);
   if (isInRollbackWindow(new Subject(rollout, snapshot))) {

@@ -11,6 +11,7 @@ import { type Labels, refLabel } from '../../model/object.js';
 import { need } from '../../model/read.js';
 import type { Snapshot } from '../../model/snapshot.js';
 import { enumerate, nearest } from '../../model/wording.js';
+import type { Manifest } from './creation.js';
 import { Refusal } from './plan.js';
 
 export interface RunRequest {
@@ -70,11 +71,7 @@ function withoutTracking(map: Labels = {}): Labels {
 }
 
 /** The AnalysisRun to create from a template. */
-export function analysisRunOf(
-  template: AnalysisTemplate,
-  snapshot: Snapshot,
-  request: RunRequest,
-): Record<string, unknown> {
+export function analysisRunOf(template: AnalysisTemplate, snapshot: Snapshot, request: RunRequest): Manifest {
   const { namespace, values, name, instanceId } = request;
   const generateName = request.generateName ?? `${template.metadata.name}-`;
   if (!name && generateName === '-') throw new Refusal('name is invalid: the template has none, so give --name');

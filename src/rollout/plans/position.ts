@@ -3,10 +3,12 @@ import { conditionOf, type KubeObject } from '../../model/object.js';
 import { type Patch, patchOf } from '../../model/patch.js';
 import { known } from '../../model/read.js';
 import type { Snapshot } from '../../model/snapshot.js';
+import { unobservedWriteOf } from '../phase.js';
 import { isSameTemplate, revisionTemplateOf } from '../revision-template.js';
 import { revisionOf } from '../revisions.js';
 import { stepPositionOf, stepsOf } from '../steps.js';
 import { Subject } from '../subject.js';
+import { statusLagOf } from '../trusted-phase.js';
 import { workloadOf } from '../workload.js';
 import { NotYet, Refusal } from './plan.js';
 
@@ -45,10 +47,17 @@ export function invalidityOf({ status }: Rollout): string | undefined {
  * rejects the spec. Undefined if that cannot be told.
  */
 export function hasUnseenTemplate(rollout: Rollout, snapshot: Snapshot): boolean | undefined {
-  if (isSpecObserved(rollout, snapshot) && invalidityOf(rollout) === undefined) return false;
   const subject = new Subject(rollout, snapshot);
+  const isCurrent = isSpecObserved(rollout, snapshot) && invalidityOf(rollout) === undefined;
+  if (isCurrent && !hasPartialStatus(subject)) return false;
   const [workload, replicaSet] = [known(subject.workload), known(subject.newReplicaSet)];
-  return workload && replicaSet && !isSameTemplate(workload.template, revisionTemplateOf(replicaSet));
+  if (workload && replicaSet) return !isSameTemplate(workload.template, revisionTemplateOf(replicaSet));
+  return isCurrent ? false : undefined;
+}
+
+/** The status has the new generation, but the rest of it may still describe the revision before. */
+function hasPartialStatus(subject: Subject): boolean {
+  return statusLagOf(subject) !== unobservedWriteOf(subject);
 }
 
 export function behind({ metadata: { name } }: Rollout): NotYet {

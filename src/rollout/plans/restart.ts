@@ -70,12 +70,12 @@ function planRestart(rollout: Rollout, snapshot: Snapshot, restartAt: string): P
   };
 }
 
-/** Pods that are older than `time` are replaced, from then on. */
-export function restart(time: number): Write<Rollout> {
-  const restartAt = formatTime(time);
+/** Pods that are older than `delay` from now are replaced, from then on. */
+export function restart(delay: number): Write<Rollout> {
   return {
     kind: ROLLOUTS,
-    plan: (rollout, snapshot) => planRestart(rollout, snapshot, restartAt),
-    blind: { body: { spec: { restartAt } } },
+    // By the server's clock, which dates the pods.
+    plan: (rollout, snapshot) => planRestart(rollout, snapshot, formatTime(snapshot.clock.now + delay)),
+    blind: { body: { spec: { restartAt: formatTime(Date.now() + delay) } } },
   };
 }

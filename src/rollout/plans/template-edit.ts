@@ -9,7 +9,7 @@ import { ifSameSpec } from './guards.js';
 import { hasPatch } from './patch-presence.js';
 import { pauseWarnings } from './pause.js';
 import { type Change, Refusal } from './plan.js';
-import { isSpecObserved, refuseIfInvalid } from './position.js';
+import { hasUnseenTemplate, isSpecObserved, refuseIfInvalid } from './position.js';
 
 export function neededWorkload(rollout: Rollout, snapshot: Snapshot): Workload {
   const workload = need(workloadOf(rollout, snapshot));
@@ -22,7 +22,7 @@ export function isTemplateObserved(rollout: Rollout, snapshot: Snapshot): boolea
   // A referenced workload that cannot be read would pass for observed.
   neededWorkload(rollout, snapshot);
   refuseIfInvalid(rollout, snapshot);
-  return isSpecObserved(rollout, snapshot);
+  return isSpecObserved(rollout, snapshot) && !hasUnseenTemplate(rollout, snapshot);
 }
 
 function syncWarnings({ object }: Workload): string[] {

@@ -1,0 +1,60 @@
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import type { Context } from './context.js';
+import { duration, wholeNumber } from './flags.js';
+import type { Patience } from './polling.js';
+
+export interface WriteFlags {
+  dryRun?: 'client' | 'server';
+  ifRevision?: number;
+  wait?: boolean;
+  timeout?: number;
+}
+
+const INTERRUPTED_EXIT = 130;
+
+function dryRunMode(value: string): string {
+  if (['client', 'server', 'none'].includes(value)) return value;
+  throw new InvalidArgumentError('Use --dry-run=client or --dry-run=server.');
+}
+
+/** `--dry-run`, `--wait` and `--timeout`. */
+export function withSendingFlags(command: Command, waitsUntil: string): Command {
+  const dryRun = new Option(
+    '--dry-run [mode]',
+    'change nothing: "client" shows the write, "server" also has it checked',
+  );
+  return command
+    .addOption(dryRun.preset('client').argParser(dryRunMode))
+    .option('--wait', `wait until ${waitsUntil}`)
+    .option('--timeout <duration>', 'give up waiting after this long, and exit 1', duration);
+}
+
+export function withWriteFlags(command: Command, waitsUntil = 'the controller has acted on it'): Command {
+  return withSendingFlags(command, waitsUntil).option(
+    '--if-revision <number>',
+    'act only if it is still at this revision',
+    wholeNumber,
+  );
+}
+
+/** A flag may stand before the subcommand as well as after it; a `--dry-run` there must not get lost. */
+export function writeFlagsOf(command: Command): WriteFlags {
+  const { dryRun, ifRevision, wait, timeout } = command.optsWithGlobals();
+  return { dryRun: dryRun === 'none' ? undefined : dryRun, ifRevision, wait, timeout };
+}
+
+/** One time limit for all the waits of a command. Ctrl-C ends them, and sets the exit code. */
+export function patienceOf(context: Context, { timeout }: WriteFlags): () => Patience {
+  const start = Date.now();
+  let signal: AbortSignal | undefined;
+  const interruption = (): AbortSignal => {
+    if (!signal) {
+      signal = context.interrupted();
+      signal.addEventListener('abort', () => {
+        context.exitCode = INTERRUPTED_EXIT;
+      });
+    }
+    return signal;
+  };
+  return () => ({ timeout: timeout && Math.max(1, timeout - (Date.now() - start)), interruption });
+}
