@@ -1,7 +1,50 @@
 import type { Command } from 'commander';
+import type { Context } from './shared/context.js';
+import { endingOf } from './shared/ending.js';
+import { withExamples } from './shared/flags.js';
+import { type InputFlags, withFileFlags } from './shared/input.js';
 
-export function define(command: Command): void {
-  command.action(() => {
-    throw new Error(`${command.name()} is not built yet`);
-  });
+interface Flags extends InputFlags {
+  allNamespaces?: boolean;
+  readOnly?: boolean;
+}
+
+async function ui(context: Context, flags: Flags): Promise<void> {
+  const { filename, allNamespaces = false } = flags;
+  if (filename?.includes('-'))
+    throw new Error('ui takes keys from standard input, so save the dump and give its path to -f');
+  if (!context.hasTerminal || !context.process.stdin.isTTY) {
+    const instead = filename ? 'doctor -f' : 'list --watch';
+    throw new Error(`ui needs a terminal; without one, use \`kubectl rollouts ${instead}\``);
+  }
+  const [{ browse }, { clusterFeed, fileFeed }] = await Promise.all([import('./ui/browse.js'), import('./ui/feed.js')]);
+  if (filename || flags.at !== undefined) {
+    const feed = await fileFeed(context, flags, allNamespaces);
+    return browse(context, feed, { ending: endingOf(context) });
+  }
+  const ending = endingOf(context);
+  const cluster = await context.cluster();
+  const feed = await clusterFeed(context, allNamespaces ? '' : cluster.namespace);
+  if (flags.readOnly) return browse(context, feed, { ending });
+  const { Actions } = await import('./ui/actions.js');
+  const controls = new Actions(cluster, ending.signal);
+  try {
+    await browse(context, feed, { ending, controls });
+  } finally {
+    // Whoever quits in the middle of a write still has to learn what became of it.
+    await controls.sending;
+    context.out.lines(controls.record);
+  }
+}
+
+export function define(command: Command, context: Context): void {
+  withFileFlags(command)
+    .option('-A, --all-namespaces', 'the Rollouts of every namespace')
+    .option('--read-only', 'without the keys that promote, abort and retry')
+    .action((flags: Flags) => ui(context, flags));
+  withExamples(command, [
+    ["Browse the namespace's Rollouts, worst first; ? lists the keys", 'ui'],
+    ['Keep a whole cluster on a wall screen', 'ui -A --read-only'],
+    ['Browse a dump or a capture', 'ui -f dump.yaml'],
+  ]);
 }

@@ -1,13 +1,14 @@
-import { Probation } from '../../doctor/live/probation.js';
-import { type Overview, overviewOf } from '../../doctor/overview.js';
-import { ROLLOUTS } from '../../model/kinds/rollout.js';
 import type { Snapshot } from '../../model/snapshot.js';
 import { SECOND } from '../../model/time.js';
-import { rolloutChange } from '../../render/live/changes.js';
-import { findSubject } from '../../rollout/lookup.js';
+import { type Standing, standingOf } from '../../rollout/goal.js';
+import { findObject } from '../../rollout/lookup.js';
 import type { Context } from '../shared/context.js';
+import { endingOf } from '../shared/ending.js';
+import { clusterName, placeOf } from '../shared/terminal.js';
 import type { GetFlags } from './flags.js';
-import { ChangeLog } from './watch/lines.js';
+import { ANALYSIS_RUN_LENS, EXPERIMENT_LENS, type Lens, rolloutLens } from './watch/lenses.js';
+import { LiveView } from './watch/live-view.js';
+import { changeLog, type Display } from './watch/log.js';
 
 export interface Watched {
   kind: 'Rollout' | 'Experiment' | 'AnalysisRun';
@@ -16,27 +17,85 @@ export interface Watched {
   name?: string;
 }
 
-/** A longer timer would fire at once. */
-const LONGEST_TIMER = 2 ** 31 - 1;
+const INTERRUPTED_EXIT = 130;
 
-export async function watchObject(context: Context, watched: Watched, flags: GetFlags): Promise<void> {
-  const { kind, namespace, name } = watched;
-  if (kind !== 'Rollout' || name === undefined) throw new Error('not built yet');
-  const ending = new AbortController();
-  const signal = AbortSignal.any([ending.signal, context.interrupted()]);
-  if (flags.timeoutSeconds)
-    setTimeout(() => ending.abort('timeout'), Math.min(flags.timeoutSeconds * SECOND, LONGEST_TIMER));
-  const log = new ChangeLog(context, namespace, flags.output);
-  const probation = new Probation();
-  let seen = false;
-  const compute = (snapshot: Snapshot): Overview | undefined =>
-    seen && snapshot.get(ROLLOUTS, namespace, name).state === 'absent'
-      ? undefined
-      : overviewOf(findSubject(snapshot, namespace, name));
-  for await (const update of (await context.cluster()).follow(compute, { signal, tick: SECOND })) {
-    const { value } = update;
-    seen = true;
-    log.show(value ? [rolloutChange({ ...value, report: probation.review(value.report) })] : [], update);
-    if (!value) throw new Error(`rollout '${name}' was deleted`);
+/** Ends `--until-done` as `status` would: only a revision that was seen to finish is a success. */
+function conclude(context: Context, standing: Standing | undefined, cause: unknown): void {
+  if (standing?.result === 'reached') context.err.line(standing.reason);
+  else if (standing && standing.result !== 'pending') throw new Error(standing.reason);
+  else if (cause === 'timeout') throw new Error('Rollout status watch exceeded timeout');
+  else {
+    context.err.line('Error: interrupted, with the result still pending');
+    context.exitCode = cause === 'SIGINT' ? INTERRUPTED_EXIT : 1;
   }
+}
+
+function isDrawn(context: Context, { output }: GetFlags): boolean {
+  return context.hasTerminal && !output;
+}
+
+async function watchOne<T>(
+  context: Context,
+  lens: Lens<T>,
+  namespace: string,
+  name: string,
+  flags: GetFlags,
+): Promise<void> {
+  const ending = endingOf(context, flags.timeoutSeconds);
+  const { signal } = ending;
+  const cluster = await context.cluster();
+  const display: Display<T> = isDrawn(context, flags)
+    ? new LiveView(context, lens, placeOf(clusterName(cluster), namespace), () => ending.abort('SIGINT'))
+    : changeLog(context, lens, { namespace, name }, flags.output);
+  const label = `${lens.kind.kind.toLowerCase()} '${name}'`;
+  let seen = false;
+  let standing: Standing | undefined;
+  const compute = (snapshot: Snapshot): [T | undefined, Standing | undefined] => {
+    const isGone = seen && snapshot.get(lens.kind, namespace, name).state === 'absent';
+    const view = isGone ? undefined : lens.read(findObject(snapshot, lens.kind, namespace, name), snapshot);
+    if (!flags.untilDone) return [view, undefined];
+    return [view, standingOf(snapshot, { namespace, name, milestones: [{ type: 'healthy' }] }, standing?.pin)];
+  };
+
+  try {
+    for await (const update of cluster.follow(compute, { signal, tick: SECOND })) {
+      const [view, now] = update.value;
+      const stale = Boolean(update.disconnected);
+      seen = true;
+      await display.show({ ...update, value: view === undefined ? view : (lens.review?.(view, stale) ?? view) });
+      if (view === undefined) throw new Error(`${label} was deleted`);
+      if (!stale) standing = now;
+      if (standing && standing.result !== 'pending') break;
+    }
+  } finally {
+    display.close?.();
+  }
+  if (!seen && signal.reason === 'timeout') throw new Error(`timed out before ${label} could be read`);
+  if (flags.untilDone) conclude(context, standing, signal.reason);
+}
+
+async function watchAll(context: Context, namespace: string, flags: GetFlags): Promise<void> {
+  const ending = endingOf(context, flags.timeoutSeconds);
+  if (!isDrawn(context, flags)) {
+    const { listRollouts } = await import('../list/listing.js');
+    return listRollouts(context, { watch: true, output: flags.output }, ending.signal);
+  }
+  const [{ browse }, { clusterFeed }] = await Promise.all([import('../ui/browse.js'), import('../ui/feed.js')]);
+  return browse(context, await clusterFeed(context, namespace), { ending, leavesTable: true });
+}
+
+/** Draws the object on a terminal, and prints a line for each change anywhere else, until something ends the watch. */
+export async function watchObject(
+  context: Context,
+  { kind, namespace, name }: Watched,
+  flags: GetFlags,
+): Promise<void> {
+  if (flags.untilDone && (kind !== 'Rollout' || name === undefined)) {
+    throw new Error('--until-done waits for one Rollout, so it needs the name of one');
+  }
+  if (name === undefined) return watchAll(context, namespace, flags);
+  if (kind === 'Experiment') return watchOne(context, EXPERIMENT_LENS, namespace, name, flags);
+  if (kind === 'AnalysisRun') return watchOne(context, ANALYSIS_RUN_LENS, namespace, name, flags);
+  const lens = rolloutLens({ drawn: isDrawn(context, flags), connection: await context.connectionFlags() });
+  return watchOne(context, lens, namespace, name, flags);
 }

@@ -5,11 +5,15 @@ import type { Diagnosed, Report } from '../report.js';
 import { judge } from '../verdict.js';
 
 /** Long enough for the controller to finish a pass that was under way. */
-export const PROBATION = 3 * SECOND;
+const PROBATION = 3 * SECOND;
 
 export interface SteadyReport extends Report {
   /** A finding is being held back, so the verdict may be about to get worse. */
   doubtful: boolean;
+}
+
+function idOf({ key, severity }: Diagnosed): string {
+  return `${key} ${severity}`;
 }
 
 /**
@@ -18,17 +22,21 @@ export interface SteadyReport extends Report {
  */
 export class Probation {
   private firstSeen = new Map<string, number>();
+  private admitted = new Set<string>();
 
-  review(report: Report): SteadyReport {
+  /** Data that is `stale` proves nothing new: as the clock runs on, it only looks more and more stuck. */
+  review(report: Report, stale: boolean): SteadyReport {
     const { subject, ledger } = report;
     const suspects = report.findings.filter(({ recheck, severity }) => recheck && severity !== 'info');
-    this.firstSeen = new Map(suspects.map(({ key }) => [key, this.firstSeen.get(key) ?? subject.now]));
-    const isYoung = ({ key }: Diagnosed): boolean => subject.now - (this.firstSeen.get(key) ?? 0) < PROBATION;
-    if (subject.snapshot.origin === 'files' || !suspects.some(isYoung)) return { ...report, doubtful: false };
-    const findings = traceCauses(
-      report.findings.filter((finding) => !isYoung(finding)),
-      CHECKS,
-    );
-    return { ...report, ...judge(subject, findings, ledger), findings, doubtful: true };
+    const lasting = stale || subject.snapshot.origin === 'files' ? [] : suspects;
+    this.firstSeen = new Map(lasting.map(idOf).map((id) => [id, this.firstSeen.get(id) ?? subject.now]));
+    const isSure = (finding: Diagnosed): boolean =>
+      this.admitted.has(idOf(finding)) ||
+      (!stale && subject.now - (this.firstSeen.get(idOf(finding)) ?? 0) >= PROBATION);
+    const sure = report.findings.filter(isSure);
+    this.admitted = new Set(sure.map(idOf));
+    if (sure.length === report.findings.length) return { ...report, doubtful: false };
+    const findings = traceCauses(sure, CHECKS);
+    return { ...report, ...judge(subject, findings, ledger), findings, doubtful: !stale };
   }
 }

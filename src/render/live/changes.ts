@@ -1,15 +1,21 @@
 import type { Overview } from '../../doctor/overview.js';
 import { isTroubled } from '../../doctor/report.js';
-import { groupBy } from '../../model/collections.js';
+import { groupBy, sum } from '../../model/collections.js';
 import { percent } from '../../model/wording.js';
+import type { AnalysisRunView } from '../../rollout/analysis-run-view.js';
+import type { ExperimentView } from '../../rollout/experiment-view.js';
 import { isUpdating } from '../../rollout/revisions.js';
 import type { TreeNode } from '../../rollout/tree-node.js';
+import { experimentJson } from '../experiment.js';
+import { plainText } from '../line.js';
 import { overviewJson } from '../overview.js';
 import { branchesOf } from '../tree.js';
+import { clip } from './fit.js';
+
+const LONGEST_VALUE = 40;
 
 /** One object as a piped watch tells it. It is told again only when `key` differs, which the clock never makes it. */
 export interface Change {
-  name: string;
   text: string;
   json: object;
   key: string;
@@ -24,14 +30,15 @@ function failingPods(tree: TreeNode): string[] {
   return [...groupBy(failing, ({ status }) => status)].map(([status, { length }]) => `${length} ${status}`);
 }
 
-function measurementsText({ measurements }: TreeNode): string[] {
-  return Object.entries(measurements ?? {}).flatMap(([outcome, amount]) => (amount ? [`${amount} ${outcome}`] : []));
+function totalsText(totals: Record<string, number> = {}): string {
+  const outcomes = Object.entries(totals).flatMap(([outcome, amount]) => (amount ? [`${amount} ${outcome}`] : []));
+  return outcomes.join(', ') || 'no result yet';
 }
 
 function runningAnalyses(tree: TreeNode): string[] {
   return nodesOf('AnalysisRun', tree)
     .filter(({ status }) => status === 'Running')
-    .map((run) => `analysis ${run.name}: ${measurementsText(run).join(', ') || 'started'}`);
+    .map((run) => `analysis ${run.name}: ${totalsText(run.measurements)}`);
 }
 
 function phaseText(phase: string, message: string): string {
@@ -44,7 +51,7 @@ function joined(parts: (string | false | null)[]): string {
 
 export function rolloutChange(overview: Overview): Change {
   const { summary, report, tree } = overview;
-  const { name, phase, message, revision, step, replicas } = summary;
+  const { phase, message, revision, step, replicas } = summary;
   const { exposure } = report.ledger;
   const pods = `${replicas.desired} desired, ${replicas.updated} updated, ${replicas.available} available`;
   const facts = joined([
@@ -57,10 +64,31 @@ export function rolloutChange(overview: Overview): Change {
   const troubles = report.findings.filter(({ severity }) => severity !== 'info');
   const warning = troubles[0]?.severity === 'warning' && `warning: ${troubles[0].summary}`;
   return {
-    name,
     text: joined([facts, isTroubled(report) && (warning || `${report.verdict}: ${report.detail}`)]),
     json: overviewJson(overview),
     // Findings are told in words that hold ages, so only their keys count.
     key: joined([facts, isTroubled(report) && report.verdict, ...troubles.map(({ key }) => key)]),
   };
+}
+
+export function experimentChange(view: ExperimentView): Change {
+  const { summary, tree } = view;
+  const pods = (which: 'desired' | 'available'): string =>
+    `${sum(nodesOf('ReplicaSet', tree), ({ replicas }) => replicas?.[which])} ${which}`;
+  const text = joined([
+    phaseText(summary.phase, summary.message),
+    `pods ${[pods('desired'), pods('available'), ...failingPods(tree)].join(', ')}`,
+    summary.endsAt && `until ${summary.endsAt}`,
+    ...runningAnalyses(tree),
+  ]);
+  return { text, key: text, json: experimentJson(view) };
+}
+
+export function analysisRunChange(view: AnalysisRunView): Change {
+  const metrics = view.metrics.map(({ name, totals, measurements }) => {
+    const latest = measurements.findLast(({ value }) => value)?.value;
+    return `${name}: ${totalsText(totals)}${latest ? `, latest ${plainText(clip([latest], LONGEST_VALUE))}` : ''}`;
+  });
+  const text = joined([phaseText(view.phase, view.message), view.terminated && 'terminated', ...metrics]);
+  return { text, key: text, json: view };
 }

@@ -1,0 +1,75 @@
+import { Probation } from '../../../doctor/live/probation.js';
+import { type LiveRollout, liveRolloutOf } from '../../../doctor/live/rollout.js';
+import { overviewOf } from '../../../doctor/overview.js';
+import type { Kind } from '../../../model/kind.js';
+import { ANALYSIS_RUNS, EXPERIMENTS } from '../../../model/kinds/analysis.js';
+import { ROLLOUTS } from '../../../model/kinds/rollout.js';
+import type { KubeObject } from '../../../model/object.js';
+import { knownAll } from '../../../model/read.js';
+import type { Snapshot } from '../../../model/snapshot.js';
+import { reportLines } from '../../../render/doctor/report.js';
+import type { Line } from '../../../render/line.js';
+import { analysisRunChange, type Change, experimentChange, rolloutChange } from '../../../render/live/changes.js';
+import type { Size } from '../../../render/live/fit.js';
+import { rolloutLines } from '../../../render/live/rollout.js';
+import { type LiveExperiment, liveAnalysisRunLines, liveExperimentLines } from '../../../render/live/runs.js';
+import type { Target } from '../../../render/shell.js';
+import { type AnalysisRunView, analysisRunViewOf } from '../../../rollout/analysis-run-view.js';
+import { experimentViewOf } from '../../../rollout/experiment-view.js';
+import { metricsOf } from '../../../rollout/metrics.js';
+import { Subject } from '../../../rollout/subject.js';
+
+/** How one kind of object is read and shown while it is watched. */
+export interface Lens<T> {
+  kind: Kind;
+  read(object: KubeObject, snapshot: Snapshot): T;
+  /** Sees each value once before it is shown, whereas `read` also runs on half-fetched snapshots. */
+  review?(value: T, stale: boolean): T;
+  change(value: T): Change;
+  lines(value: T, size: Size, now: number): Line[];
+  /** Doctor's full report. */
+  diagnosis?(value: T): Line[];
+}
+
+interface RolloutOptions {
+  /** A pipe has no use for events and metrics, so they are not read for it. */
+  drawn: boolean;
+  connection: Target['connection'];
+  probation?: Probation;
+}
+
+export function rolloutLens({ drawn, connection, probation = new Probation() }: RolloutOptions): Lens<LiveRollout> {
+  let thorough = false;
+  return {
+    kind: ROLLOUTS,
+    read(rollout, snapshot): LiveRollout {
+      const subject = new Subject(rollout, snapshot);
+      return drawn ? liveRolloutOf(subject, thorough) : { ...overviewOf(subject), metrics: [], events: [] };
+    },
+    review: (view, stale) => ({ ...view, report: probation.review(view.report, stale) }),
+    change: rolloutChange,
+    lines: rolloutLines,
+    diagnosis({ report }): Line[] {
+      // From the next read on, nothing is left out for the sake of speed.
+      thorough = true;
+      return reportLines(report, connection);
+    },
+  };
+}
+
+export const EXPERIMENT_LENS: Lens<LiveExperiment> = {
+  kind: EXPERIMENTS,
+  read: (experiment, snapshot) => ({
+    ...experimentViewOf(experiment, snapshot),
+    metrics: knownAll(snapshot.owned(ANALYSIS_RUNS, experiment)).flatMap(metricsOf),
+  }),
+  change: experimentChange,
+  lines: liveExperimentLines,
+};
+
+export const ANALYSIS_RUN_LENS: Lens<AnalysisRunView> = {
+  kind: ANALYSIS_RUNS,
+  read: analysisRunViewOf,
+  change: analysisRunChange,
+  lines: liveAnalysisRunLines,
+};

@@ -1,0 +1,142 @@
+import type { Sighting } from '../../doctor/live/fleet-row.js';
+import type { Rollout } from '../../model/kinds/rollout.js';
+import { formatTime } from '../../model/time.js';
+import { messageOf } from '../../model/wording.js';
+import { type Line, toned } from '../../render/line.js';
+import type { Dialog } from '../../render/live/dialog.js';
+import type { KeyHint } from '../../render/live/frame.js';
+import { shellCommand } from '../../render/shell.js';
+import { ABORT } from '../../rollout/plans/abort.js';
+import { Refusal, type Write } from '../../rollout/plans/plan.js';
+import { type Expectation, refuseIfUnexpected } from '../../rollout/plans/position.js';
+import { promote } from '../../rollout/plans/promote.js';
+import { RETRY } from '../../rollout/plans/retry.js';
+import type { Cluster } from '../../source/cluster.js';
+import { applyWrite, previewWrite } from '../shared/apply.js';
+import type { Controls } from './browser.js';
+
+interface Action {
+  key: string;
+  verb: string;
+  done: string;
+  write: Write<Rollout>;
+  expects(sighting: Sighting): Expectation;
+}
+
+const atStep = ({ revision, stepIndex }: Sighting): Expectation => ({ ifRevision: revision, ifStep: stepIndex });
+
+const ACTIONS: Action[] = [
+  { key: 'p', verb: 'promote', done: 'promoted', write: promote('pause'), expects: atStep },
+  // An abort does the same at every step, and must not be turned away because a bad revision has moved on.
+  { key: 'a', verb: 'abort', done: 'aborted', write: ABORT, expects: ({ revision }) => ({ ifRevision: revision }) },
+  { key: 'r', verb: 'retry', done: 'retried', write: RETRY, expects: atStep },
+];
+
+/** The write, for only the Rollout that was on the screen and, once one is confirmed, only that effect. */
+function tiedTo(sighting: Sighting, { write, expects }: Action, effect?: string): Write<Rollout> {
+  return {
+    ...write,
+    blind: undefined,
+    plan(rollout, snapshot) {
+      if (rollout.metadata.uid !== sighting.uid)
+        throw new Refusal(`rollout '${sighting.name}' was deleted and made again`);
+      refuseIfUnexpected(rollout, snapshot, expects(sighting));
+      const plan = write.plan(rollout, snapshot);
+      if (effect === undefined || !('patch' in plan) || plan.effect === effect) return plan;
+      throw new Refusal(`rollout '${sighting.name}' has changed, and the effect would now be: ${plan.effect}`);
+    },
+  };
+}
+
+/** Promote, abort and retry from the keyboard: plan, ask, send, and tell what came of it. */
+export class Actions implements Controls {
+  readonly hints = ACTIONS.map(({ key, verb }): KeyHint => [key, verb]);
+  dialog: Dialog | undefined;
+  /** Each write that was confirmed, for the scrollback. */
+  readonly record: Line[] = [];
+  /** Set while a write is on its way. It never rejects. */
+  sending: Promise<void> | undefined;
+  private confirm: (() => Promise<void>) | undefined;
+
+  constructor(
+    private readonly cluster: Cluster,
+    private readonly interruption: AbortSignal,
+  ) {}
+
+  press(key: string, sighting: () => Sighting | undefined, redraw: () => void): boolean {
+    const { dialog, confirm } = this;
+    if (this.sending) return true;
+    if (dialog) {
+      this.dialog = undefined;
+      this.confirm = undefined;
+      if (confirm && key === 'y') this.sending = confirm().finally(redraw);
+      return true;
+    }
+    const action = ACTIONS.find((candidate) => candidate.key === key);
+    const target = action && sighting();
+    if (action && target) void this.propose(action, target).finally(redraw);
+    return Boolean(action);
+  }
+
+  private async propose(action: Action, sighting: Sighting): Promise<void> {
+    const { namespace, name, revision } = sighting;
+    const { context, server } = this.cluster;
+    const waiting: Dialog = {
+      title: [`Checking whether ${name} can be ${action.done}…`],
+      fields: [],
+      hints: [['any key', 'cancel']],
+    };
+    this.dialog = waiting;
+    try {
+      const plan = await previewWrite(this.cluster, tiedTo(sighting, action), sighting);
+      if (this.dialog !== waiting) return;
+      if ('unchanged' in plan) return this.tell([`rollout '${name}' unchanged: ${plan.unchanged}`]);
+      this.confirm = () => this.send(action, sighting, plan.effect);
+      this.dialog = {
+        title: [
+          toned('caution', '? '),
+          toned(
+            'strong',
+            `${action.verb.replace(/^./, (it) => it.toUpperCase())} revision ${revision} of ${namespace}/${name}?`,
+          ),
+        ],
+        fields: [
+          ['Context', context ? `${context} (${server})` : server],
+          ['Effect', plan.effect],
+          ...(plan.warnings ?? []).map((warning): [string, string] => ['Warning', warning]),
+        ],
+        hints: [
+          ['y', action.verb],
+          ['any other key', 'cancel'],
+        ],
+      };
+    } catch (error) {
+      if (this.dialog === waiting) this.tell([toned('bad', '✖ '), `Cannot ${action.verb}: ${messageOf(error)}`], error);
+    }
+  }
+
+  private async send(action: Action, sighting: Sighting, effect: string): Promise<void> {
+    const { namespace, name, revision } = sighting;
+    const note = (line: Line, error?: unknown): void => {
+      this.record.push([`${formatTime(Date.now())}  ${namespace}  revision ${revision}  `, ...line]);
+      this.tell(line, error);
+    };
+    this.dialog = { title: [`Sending the ${action.verb} of ${name}…`], fields: [], hints: [] };
+    try {
+      const options = { ...action.expects(sighting), interruption: (): AbortSignal => this.interruption };
+      const outcome = await applyWrite(this.cluster, tiedTo(sighting, action, effect), { namespace, name }, options);
+      if ('unchanged' in outcome) note([`rollout '${name}' unchanged: ${outcome.unchanged}`]);
+      else note([toned('good', '✔ '), `rollout '${name}' ${action.done}`]);
+    } catch (error) {
+      note([toned('bad', '✖ '), `The ${action.verb} of ${name} failed: ${messageOf(error)}`], error);
+    } finally {
+      this.sending = undefined;
+    }
+  }
+
+  private tell(title: Line, error?: unknown): void {
+    const advice = error instanceof Refusal ? error.advice : [];
+    const fields = advice.map(([aim, words]): [string, string] => ['Instead', `${aim}: ${shellCommand(words)}`]);
+    this.dialog = { title, fields, hints: [['any key', 'close']] };
+  }
+}

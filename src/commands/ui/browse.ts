@@ -1,0 +1,59 @@
+import { setImmediate as breathe } from 'node:timers/promises';
+import { Fleet } from '../../doctor/live/fleet.js';
+import { partingLines } from '../../render/live/frame.js';
+import type { Screen } from '../../render/live/screen.js';
+import type { Context } from '../shared/context.js';
+import { livenessOf, openScreen } from '../shared/terminal.js';
+import { Browser, type Controls } from './browser.js';
+import type { Feed } from './feed.js';
+
+export interface BrowseOptions {
+  ending: AbortController;
+  controls?: Controls;
+  /** Prints the list at the end, so that it stays in the scrollback. */
+  leavesTable?: boolean;
+}
+
+/** Short, since a slice that lacks something waits this long for it. A tick with nothing to do costs next to nothing. */
+const TICK = 250;
+/** How often the list is drawn while slices are being diagnosed, and for how long they may keep news waiting. */
+const CATCH_UP = 300;
+
+/** Shows the Rollouts of a feed full-screen, until `ending` is aborted. */
+export async function browse(
+  context: Context,
+  feed: Feed,
+  { ending, controls, leavesTable }: BrowseOptions,
+): Promise<void> {
+  const { signal } = ending;
+  const fleet = new Fleet(feed.namespace);
+  let screen: Screen | undefined;
+  const browser = new Browser(feed, fleet, {
+    controls,
+    redraw: () => screen?.draw(),
+    quit: () => ending.abort('SIGINT'),
+  });
+  const options = { signal, tick: TICK, widen: feed.namespace ? 'namespace' : 'cluster' } as const;
+  let drawn = fleet.rows;
+  try {
+    for await (const update of feed.follow((snapshot) => fleet.observe(snapshot), options)) {
+      const wasStale = fleet.stale || !screen;
+      fleet.stale = Boolean(update.disconnected);
+      browser.liveness = livenessOf(update, feed.place);
+      screen ??= await openScreen(context, browser);
+      const until = performance.now() + CATCH_UP;
+      while (fleet.isBehind && update.snapshot.missing.size === 0 && performance.now() < until) {
+        await breathe();
+        fleet.advance(update.snapshot);
+      }
+      if (fleet.rows !== drawn || fleet.stale || wasStale) screen.draw();
+      drawn = fleet.rows;
+    }
+  } finally {
+    browser.stop();
+    screen?.close();
+  }
+  if (!screen && signal.reason === 'timeout') throw new Error('timed out before the Rollouts could be read');
+  if (!leavesTable || !screen || !browser.liveness) return;
+  context.out.lines(partingLines(screen.size, browser.liveness, (size) => browser.roster.frame(size, false).lines));
+}

@@ -1,0 +1,120 @@
+import type { Fleet } from '../../doctor/live/fleet.js';
+import type { Sighting } from '../../doctor/live/fleet-row.js';
+import { type Dialog, helpLines, withDialog } from '../../render/live/dialog.js';
+import type { Size } from '../../render/live/fit.js';
+import { type Frame, framed, type KeyHint, type Liveness } from '../../render/live/frame.js';
+import { Pager } from '../../render/live/pager.js';
+import type { View } from '../../render/live/screen.js';
+import { CloseUp } from './close-up.js';
+import type { Feed } from './feed.js';
+import { Roster } from './roster.js';
+
+/** The keys that write. A browser without it cannot change anything. */
+export interface Controls {
+  readonly hints: KeyHint[];
+  readonly dialog: Dialog | undefined;
+  /** Says whether it took the key. */
+  press(key: string, sighting: () => Sighting | undefined, redraw: () => void): boolean;
+}
+
+export interface BrowserOptions {
+  controls?: Controls;
+  redraw(): void;
+  quit(): void;
+}
+
+/** The pages of `ui`, and the keys that lead from one to another. */
+export class Browser implements View {
+  liveness: Liveness | undefined;
+  readonly roster: Roster;
+  private closeUp: CloseUp | undefined;
+  /** `from` is the page that Esc returns to. */
+  private report: { pager: Pager; from: 'list' | 'view' } | undefined;
+  private help: Pager | undefined;
+
+  constructor(
+    private readonly feed: Feed,
+    private readonly fleet: Fleet,
+    private readonly options: BrowserOptions,
+  ) {
+    this.roster = new Roster(fleet, feed.namespace === '');
+  }
+
+  frame(size: Size): Frame {
+    if (!this.liveness) return { lines: [] };
+    const liveness = { ...this.liveness, disconnected: this.closeUp?.disconnected ?? this.liveness.disconnected };
+    const dialog = this.options.controls?.dialog;
+    const page = (room: Size): Frame => this.page(room);
+    return framed(
+      size,
+      liveness,
+      dialog?.hints ?? this.hints(),
+      dialog ? (room) => withDialog(dialog, room, page) : page,
+    );
+  }
+
+  press(key: string): void {
+    const { controls, redraw, quit } = this.options;
+    const { roster, closeUp } = this;
+    const sighting = (): Sighting | undefined => (closeUp ? closeUp.sighting : roster.choose());
+    if (key === 'ctrl-c') quit();
+    else if (roster.isEditing) roster.press(key);
+    else if (!this.help && controls?.press(key, sighting, redraw)) return;
+    else if (key === 'q') quit();
+    else if (key === '?') this.help = this.help ? undefined : new Pager();
+    else if (key === 'escape' && (this.help || closeUp)) this.goBack();
+    else if (this.help) this.help.press(key);
+    else if (key === 'd') this.toggleReport();
+    else if (key === 'enter') this.open();
+    else (closeUp ? this.report?.pager : roster)?.press(key);
+  }
+
+  stop(): void {
+    this.closeUp?.stop();
+    this.closeUp = undefined;
+  }
+
+  private page(size: Size): Frame {
+    if (this.help) return { lines: this.help.lines(helpLines(Boolean(this.options.controls)), size) };
+    return this.closeUp ? { lines: this.closeUp.lines(size, this.report?.pager) } : this.roster.frame(size);
+  }
+
+  private hints(): KeyHint[] {
+    const back: KeyHint = ['esc', 'back'];
+    if (this.roster.isEditing)
+      return [
+        ['enter', 'keep'],
+        ['esc', 'clear'],
+      ];
+    if (this.help) return [back];
+    const doctor: KeyHint[] = this.report ? [] : [['d', 'doctor']];
+    const ways: KeyHint[] = this.closeUp ? [back, ...doctor] : [['enter', 'open'], ['/', 'filter'], ...doctor];
+    return [...ways, ...(this.options.controls?.hints ?? []), ['q', 'quit'], ['?', 'keys']];
+  }
+
+  private open(): void {
+    this.report = undefined;
+    const row = this.closeUp ? undefined : this.roster.choose();
+    if (!row) return;
+    this.closeUp = new CloseUp(this.feed, row);
+    void this.closeUp.follow(this.fleet.probationOf(row.key), this.options.redraw);
+  }
+
+  private toggleReport(): void {
+    if (this.report) {
+      this.goBack();
+      return;
+    }
+    const from = this.closeUp ? 'view' : 'list';
+    this.open();
+    if (this.closeUp) this.report = { pager: new Pager(), from };
+  }
+
+  private goBack(): void {
+    if (this.help) this.help = undefined;
+    else {
+      if (this.report?.from !== 'view') this.stop();
+      this.report = undefined;
+    }
+  }
+}

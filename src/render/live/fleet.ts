@@ -1,0 +1,90 @@
+import type { FleetRow } from '../../doctor/live/fleet-row.js';
+import { groupBy } from '../../model/collections.js';
+import { count, percent } from '../../model/wording.js';
+import { severityIcon, verdictIcon } from '../doctor/verdict.js';
+import { type Line, type Span, toned } from '../line.js';
+import { table } from '../table.js';
+import { clip, type Size, spread } from './fit.js';
+import type { Frame } from './frame.js';
+import { alarmOf, gapOf, trafficBar } from './traffic.js';
+
+export interface FleetList {
+  /** Worst first. */
+  all: FleetRow[];
+  /** Those that pass the filter. */
+  rows: FleetRow[];
+  /** How many are still being diagnosed for the first time. */
+  unseen: number;
+  withNamespaces: boolean;
+  cursor?: number;
+  filter?: { text: string; editing: boolean };
+}
+
+/** The tally, the filter and the headings. */
+export const LIST_HEAD = 3;
+const WIDTH_FOR_BARS = 120;
+
+function iconOf({ verdict, troubled }: Pick<FleetRow, 'verdict' | 'troubled'>): Span {
+  return verdict === 'healthy' && troubled ? severityIcon('warning') : verdictIcon({ verdict, findings: [] });
+}
+
+function tallyLine({ all, unseen }: FleetList): Line {
+  const tally = [...groupBy(all, ({ verdict }) => verdict)].flatMap(([verdict, { length }]) => [
+    '  ',
+    iconOf({ verdict, troubled: false }),
+    ` ${length} ${verdict}`,
+  ]);
+  const rest = unseen > 0 ? `  checking ${unseen} more…` : '';
+  return [toned('strong', count(all.length + unseen, 'Rollout')), ...tally, toned('muted', rest)];
+}
+
+function filterLine({ filter, rows }: FleetList): Line {
+  if (!filter?.text && !filter?.editing) return [];
+  const matches = count(rows.length, 'match', 'matches');
+  return [toned('strong', `/${filter.text}`), filter.editing ? '▏' : ' ', toned('muted', ` ${matches}`)];
+}
+
+function trafficCell(row: FleetRow, withBar: boolean): Line {
+  const { traffic } = row;
+  if (!traffic) return [toned('muted', '-')];
+  const share = percent(traffic.effective ?? 0);
+  const words = gapOf(traffic) ? toned(alarmOf(row), `${share} ≠ ${percent(traffic.intended ?? 0)}`) : share;
+  return withBar ? [...trafficBar(traffic, 10, alarmOf(row)), ' ', words] : [words];
+}
+
+/** It turns whole pages, so that moving the cursor changes two lines and the eye keeps its place. */
+export function fleetFrame(list: FleetList, { columns, rows: height }: Size): Frame {
+  const { rows, cursor, withNamespaces } = list;
+  const page = Math.max(1, height - LIST_HEAD);
+  const top = Math.floor((cursor ?? 0) / page) * page;
+  const visible = rows.slice(top, top + page);
+  const nameWidth = Math.max(16, Math.floor(columns * 0.4));
+  const body = visible.map((row, index) => {
+    const { key, name, verdict, revision, step, replicas, detail, troubled } = row;
+    const label = withNamespaces ? key : name;
+    // Names of one family differ at the end, and namespaces at the start.
+    const half = nameWidth >> 1;
+    const short = label.length > nameWidth ? `${label.slice(0, half - 1)}…${label.slice(half - nameWidth)}` : label;
+    return [
+      `${top + index === cursor ? '❯' : ' '} ${short}`,
+      [iconOf(row), ` ${verdict}`],
+      String(revision),
+      step ? `${step.index}/${step.count}` : toned('muted', '-'),
+      trafficCell(row, columns >= WIDTH_FOR_BARS),
+      `${replicas.available}/${replicas.desired}`,
+      verdict === 'healthy' && !troubled ? '' : detail,
+    ];
+  });
+  const headings = ['  NAME', 'VERDICT', 'REV', 'STEP', 'TRAFFIC', 'PODS', 'DETAIL'].map((it) => toned('muted', it));
+  const position = rows.length > page ? `${top + 1}-${top + visible.length} of ${rows.length}` : '';
+  const empty = list.all.length + list.unseen === 0 ? [[toned('muted', 'None here yet. They show as they come.')]] : [];
+  const lines = [
+    tallyLine(list),
+    spread(filterLine(list), [toned('muted', position)], columns),
+    ...(body.length > 0 ? table([headings, ...body]) : empty),
+  ];
+  return {
+    lines: lines.slice(0, height).map((line) => clip(line, columns)),
+    highlighted: cursor === undefined || body.length === 0 ? undefined : LIST_HEAD + cursor - top,
+  };
+}
