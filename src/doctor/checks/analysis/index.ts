@@ -1,3 +1,22 @@
 import type { Check } from '../../check.js';
+import { analysisArgumentUnresolved } from './analysis-argument-unresolved.js';
+import { analysisError } from './analysis-error.js';
+import { analysisFailed } from './analysis-failed.js';
+import { analysisInconclusive } from './analysis-inconclusive.js';
+import { analysisNearLimit } from './analysis-near-limit.js';
+import { analysisRepeats } from './analysis-repeats.js';
+import { analysisStalled } from './analysis-stalled.js';
+import { experimentFailed } from './experiment-failed.js';
+import { experimentNeverEnds } from './experiment-never-ends.js';
 
-export const ANALYSIS_CHECKS: Check[] = [];
+export const ANALYSIS_CHECKS: Check[] = [
+  analysisFailed,
+  analysisError,
+  analysisInconclusive,
+  analysisArgumentUnresolved,
+  analysisStalled,
+  analysisRepeats,
+  analysisNearLimit,
+  experimentFailed,
+  experimentNeverEnds,
+];

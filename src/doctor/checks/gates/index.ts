@@ -1,3 +1,16 @@
 import type { Check } from '../../check.js';
+import { abortIgnored } from './abort-ignored.js';
+import { autoPromotionDisabled } from './auto-promotion-disabled.js';
+import { deadlineDisabled } from './deadline-disabled.js';
+import { pauseBlocksAbort } from './pause-blocks-abort.js';
+import { pauseBlocksPromotion } from './pause-blocks-promotion.js';
+import { stepPluginFailed } from './step-plugin-failed.js';
 
-export const GATES_CHECKS: Check[] = [];
+export const GATES_CHECKS: Check[] = [
+  stepPluginFailed,
+  pauseBlocksAbort,
+  pauseBlocksPromotion,
+  abortIgnored,
+  deadlineDisabled,
+  autoPromotionDisabled,
+];

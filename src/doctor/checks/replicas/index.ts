@@ -1,3 +1,22 @@
 import type { Check } from '../../check.js';
+import { pauseBlocksScaling } from './pause-blocks-scaling.js';
+import { replicasSetTwice } from './replicas-set-twice.js';
+import { replicaSetEdited } from './replicaset-edited.js';
+import { replicaSetLingers } from './replicaset-lingers.js';
+import { replicaSetOrphaned } from './replicaset-orphaned.js';
+import { restartBlocked } from './restart-blocked.js';
+import { scalingNeverSettles } from './scaling-never-settles.js';
+import { templateUnchanged } from './template-unchanged.js';
+import { workloadStillRunning } from './workload-still-running.js';
 
-export const REPLICAS_CHECKS: Check[] = [];
+export const REPLICAS_CHECKS: Check[] = [
+  restartBlocked,
+  pauseBlocksScaling,
+  scalingNeverSettles,
+  replicasSetTwice,
+  workloadStillRunning,
+  replicaSetEdited,
+  replicaSetOrphaned,
+  replicaSetLingers,
+  templateUnchanged,
+];

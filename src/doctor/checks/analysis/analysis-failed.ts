@@ -1,0 +1,81 @@
+import type { AnalysisRun } from '../../../model/kinds/analysis.js';
+import { refLabel, refOf } from '../../../model/object.js';
+import { count } from '../../../model/wording.js';
+import { revisionOf } from '../../../rollout/revisions.js';
+import { jobLogSteps } from '../../analysis/findings.js';
+import {
+  decisiveReadingsOf,
+  decisiveValueOf,
+  describeConditions,
+  describeQuery,
+  describeValues,
+  lastMessageOf,
+  type Reading,
+} from '../../analysis/metrics.js';
+import { abortingRunOf, placeOf } from '../../analysis/runs.js';
+import type { Check } from '../../check.js';
+import { lines, oneLine } from '../../stall/quotes.js';
+
+/** The controller fails these like any bad value, though they say nothing of the release. */
+const NO_DATA = /^(NaN|[+-]?Inf|\[\]|null|<nil>)$/;
+
+function outcomeOf(reading: Reading): string {
+  if (reading.metric.provider?.job) return `test Job ${reading.name} failed`;
+  const value = decisiveValueOf(reading);
+  return `${reading.name} ${value === undefined ? 'failed' : `measured ${value}`}`;
+}
+
+function evidenceOf(reading: Reading): string[] {
+  const { name, metric, result } = reading;
+  const limit = Number(metric.failureLimit ?? 0);
+  const tally =
+    limit >= 0 && (result.failed ?? 0) > limit
+      ? `${result.failed} of ${count(result.count ?? 0, 'measurement')} failed, with ${limit || 'none'} allowed`
+      : `it never passed ${metric.consecutiveSuccessLimit} times in a row`;
+  const conditions = describeConditions(reading);
+  return lines(
+    conditions ? `${name} ${conditions}; ${tally}.` : `${name}: ${tally}.`,
+    reading.measurements.length > 1 && describeValues(reading),
+    lastMessageOf(reading),
+    describeQuery(reading),
+  );
+}
+
+function isBlank(run: AnalysisRun): boolean {
+  const readings = decisiveReadingsOf(run);
+  return readings.length > 0 && readings.every((reading) => NO_DATA.test(decisiveValueOf(reading) ?? ''));
+}
+
+export const analysisFailed: Check = {
+  id: 'analysis-failed',
+  doc: {
+    title: 'The release failed its analysis',
+    fault:
+      'An inline, background, pre-promotion, post-promotion or experiment analysis ended `Failed` and aborted the update. The test worked and judged the release, unless its value is `NaN` or empty: the finding then says so.',
+    remedy: 'Ship a corrected revision, or undo. A retry runs the same test on the same pods.',
+    sound: 'Runs of an earlier revision or attempt; failures within `failureLimit`; dry-run metrics.',
+  },
+  *run(subject) {
+    const run = subject.memo(abortingRunOf);
+    if (run?.status?.phase !== 'Failed') return;
+    const readings = decisiveReadingsOf(run);
+    const outcome = readings.map(outcomeOf).join(', ') || oneLine(run.status.message);
+    const revision = `revision ${revisionOf(subject.rollout)}`;
+    const blank = isBlank(run);
+    const logs = readings.flatMap((reading) => jobLogSteps(run, reading));
+    yield {
+      severity: 'error',
+      impact: 'aborted',
+      object: refOf(run),
+      summary: `${refLabel(run)} failed ${blank ? 'for lack of data' : revision}: ${outcome}`,
+      headline: `${revision} failed its ${placeOf(run)}${blank ? ' for lack of data' : ''}: ${outcome}`,
+      evidence: readings.flatMap(evidenceOf),
+      fix: {
+        summary: blank
+          ? 'This says nothing of the release, which may have had no requests. Make the query or its condition allow for that, or add initialDelay; then retry.'
+          : `The test ran and rejected the release${logs.length > 0 ? "; the Job's log says why" : ''}. Ship a corrected revision, or undo: a retry runs the same test again.`,
+        steps: logs,
+      },
+    };
+  },
+};

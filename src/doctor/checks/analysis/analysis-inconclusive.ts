@@ -1,0 +1,103 @@
+import type { AnalysisRun } from '../../../model/kinds/analysis.js';
+import { refLabel, refOf } from '../../../model/object.js';
+import { attempt, knownAll } from '../../../model/read.js';
+import { controllerHoldOf } from '../../../rollout/hold.js';
+import type { Subject } from '../../../rollout/subject.js';
+import {
+  decisiveReadingsOf,
+  decisiveValueOf,
+  describeConditions,
+  describeQuery,
+  lastMessageOf,
+  type Reading,
+} from '../../analysis/metrics.js';
+import { currentRunsOf, revisionExperimentsOf, runsOfExperiment } from '../../analysis/runs.js';
+import type { Check, Finding } from '../../check.js';
+import { lines, oneLine } from '../../stall/quotes.js';
+
+const DECIDE = 'Promote to go on without it, or abort.';
+
+function isInconclusive({ status }: { status?: { phase?: string } }): boolean {
+  return status?.phase === 'Inconclusive';
+}
+
+/** The Rollout's status forgets an inconclusive Experiment. */
+function undecidedRunsOf(subject: Subject): AnalysisRun[] {
+  const current = subject.memo(currentRunsOf).filter(isInconclusive);
+  if (current.length > 0) return current;
+  const experiment = subject.memo(revisionExperimentsOf).find(isInconclusive);
+  return experiment ? runsOfExperiment(subject, experiment).filter(isInconclusive) : [];
+}
+
+function accountOf(reading: Reading): { outcome: string; evidence: string[]; remedy: string } {
+  const { name, metric, result } = reading;
+  const message = lastMessageOf(reading);
+  if (metric.provider?.job && /terminal error/.test(message)) {
+    const image = /image(?: name)? "([^"]+)"/.exec(message)?.[1];
+    return {
+      outcome: `test Job ${name} cannot pull ${image ? `image ${image}` : 'its image'}, so nothing was tested`,
+      evidence: [message.replace(/^Pod \S+ /, '')],
+      remedy:
+        'The test is at fault, not the release. Correct the image in the template, then abort and retry. Promoting goes on untested.',
+    };
+  }
+  const value = decisiveValueOf(reading);
+  if (!result.inconclusive) {
+    const outcome = `${name} never passed ${metric.consecutiveSuccessLimit} times in a row`;
+    return { outcome, evidence: lines(describeConditions(reading)), remedy: DECIDE };
+  }
+  return {
+    outcome: `${name} ${value === undefined ? 'gave no result' : `measured ${value}, which neither passes nor fails`}`,
+    evidence: lines(
+      describeConditions(reading) && `${name} ${describeConditions(reading)}.`,
+      message,
+      describeQuery(reading),
+    ),
+    remedy: `${DECIDE} To have it decide by itself next time, close the gap between its conditions.`,
+  };
+}
+
+function findingOn(run: AnalysisRun): Finding {
+  const accounts = decisiveReadingsOf(run).map(accountOf);
+  const outcome = accounts.map((account) => account.outcome).join('; ') || oneLine(run.status?.message);
+  return {
+    severity: 'warning',
+    object: refOf(run),
+    summary: `${refLabel(run)} is inconclusive${outcome && `: ${outcome}`}`,
+    evidence: accounts.flatMap(({ evidence }) => evidence),
+    fix: { summary: accounts[0]?.remedy ?? DECIDE },
+  };
+}
+
+export const analysisInconclusive: Check = {
+  id: 'analysis-inconclusive',
+  doc: {
+    title: 'The analysis could not decide',
+    fault:
+      "The Rollout is paused because an analysis or experiment ended `Inconclusive`: a value met neither condition, or a test Job's image could not be pulled. It waits until someone decides.",
+    remedy: 'Promote or abort. Then close the gap between the conditions, or mend the image.',
+    sound:
+      'An inconclusive run that someone has already answered; a metric without conditions, which is a gate by design.',
+  },
+  *run(subject) {
+    if (controllerHoldOf(subject.rollout)?.type !== 'inconclusive') return;
+    const read = attempt(() => undecidedRunsOf(subject));
+    if (read.state === 'unread') yield read;
+    const runs = knownAll(read);
+    for (const run of runs) {
+      const readings = decisiveReadingsOf(run);
+      const isGate = (reading: Reading): boolean => !describeConditions(reading) && !lastMessageOf(reading);
+      const byDesign = readings.length > 0 && readings.every(isGate);
+      yield byDesign
+        ? { ...findingOn(run), severity: 'info', impact: undefined, fix: { summary: DECIDE } }
+        : findingOn(run);
+    }
+    if (runs.length > 0) return;
+    yield {
+      severity: 'warning',
+      object: subject.ref,
+      summary: `Rollout/${subject.name} is paused by an inconclusive analysis, whose run is gone or could not be read`,
+      fix: { summary: DECIDE },
+    };
+  },
+};

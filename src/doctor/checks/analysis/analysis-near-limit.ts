@@ -1,0 +1,43 @@
+import { refLabel, refOf } from '../../../model/object.js';
+import { count } from '../../../model/wording.js';
+import { describeConditions, describeValues, lastMessageOf, type Reading, readingsOf } from '../../analysis/metrics.js';
+import { runningRunsOf } from '../../analysis/runs.js';
+import type { Check } from '../../check.js';
+import { lines } from '../../stall/quotes.js';
+
+function tallyOf({ metric, result }: Reading): string | undefined {
+  const { consecutiveError = 0, failed = 0 } = result;
+  if (consecutiveError > 0) {
+    return `${count(consecutiveError, 'error')} in a row, with ${metric.consecutiveErrorLimit ?? 4} allowed`;
+  }
+  const limit = Number(metric.failureLimit ?? 0);
+  return failed > 0 && limit > 0 ? `${count(failed, 'failed measurement')}, with ${limit} allowed` : undefined;
+}
+
+export const analysisNearLimit: Check = {
+  id: 'analysis-near-limit',
+  doc: {
+    title: 'A running analysis is using up its allowance',
+    fault:
+      'A metric has failures or a streak of errors, still within its limits. This is `info`: one too many aborts the update.',
+    remedy: 'Nothing yet. If the errors are those of the provider, mend it before the limit is reached.',
+    sound: 'An error that was followed by a good measurement; dry-run metrics.',
+  },
+  *run(subject) {
+    for (const run of runningRunsOf(subject)) {
+      for (const reading of readingsOf(run)) {
+        const tally = tallyOf(reading);
+        if (!tally || reading.result.dryRun || reading.result.phase !== 'Running') continue;
+        const conditions = describeConditions(reading);
+        yield {
+          severity: 'info',
+          object: refOf(run),
+          summary: `${refLabel(run)}: ${reading.name} has had ${tally}`,
+          evidence: reading.result.consecutiveError
+            ? lines(lastMessageOf(reading))
+            : lines(conditions && `${reading.name} ${conditions}.`, describeValues(reading)),
+        };
+      }
+    }
+  },
+};

@@ -1,0 +1,73 @@
+import { refTo } from '../../../model/kind.js';
+import type { Experiment } from '../../../model/kinds/analysis.js';
+import { SERVICES } from '../../../model/kinds/core.js';
+import { refLabel, refOf } from '../../../model/object.js';
+import { knownAll } from '../../../model/read.js';
+import type { Subject } from '../../../rollout/subject.js';
+import { retryStep } from '../../analysis/findings.js';
+import { abortingExperimentOf, abortingRunOf } from '../../analysis/runs.js';
+import type { Check } from '../../check.js';
+import { armsOf } from '../../pods/crews.js';
+import { lastWarningAbout } from '../../pods/last-words.js';
+import { lines, oneLine } from '../../stall/quotes.js';
+
+interface Account {
+  problem: string;
+  remedy: string;
+  clue?: string;
+  service?: string;
+}
+
+function accountOf(subject: Subject, experiment: Experiment, message: string): Account {
+  const service = /service (\S+) already exists/.exec(message)?.[1];
+  if (service) {
+    return {
+      problem: `cannot create Service/${service}: the name is taken`,
+      remedy:
+        "The release was not tested. Delete that Service if it is a leftover, or leave service.name out of the experiment's template.",
+      service,
+    };
+  }
+  const template = /Template '([^']*)' exceeded its progressDeadlineSeconds/.exec(message)?.[1];
+  if (template) {
+    const arm = knownAll(armsOf(subject, experiment)).find(([name]) => name === template);
+    return {
+      problem: `failed: the pods of template ${template} never became available`,
+      remedy: 'Mend what kept those pods from starting.',
+      clue: arm && lastWarningAbout(subject, arm[1]),
+    };
+  }
+  return {
+    problem: `ended in ${experiment.status?.phase === 'Error' ? 'an error' : 'failure'}`,
+    remedy: /not found/.test(message)
+      ? 'Create what is missing. If it does exist, the controller read a stale cache, as older ones did.'
+      : 'Mend what the message names.',
+  };
+}
+
+export const experimentFailed: Check = {
+  id: 'experiment-failed',
+  doc: {
+    title: 'An experiment could not run',
+    fault:
+      "An Experiment aborted the update before its analysis could judge: its Service's name is taken, its pods never became available, or a template is missing.",
+    remedy: 'Mend the cause, then retry.',
+    sound: 'Experiments of an earlier revision or attempt.',
+  },
+  *run(subject) {
+    const experiment = subject.memo(abortingExperimentOf);
+    if (!experiment || subject.memo(abortingRunOf)) return;
+    const message = oneLine(experiment.status?.message);
+    const { problem, remedy, clue, service } = accountOf(subject, experiment, message);
+    yield {
+      severity: 'error',
+      impact: 'aborted',
+      object: refOf(experiment),
+      related: service ? [refTo(SERVICES, subject.namespace, service)] : [],
+      summary: `${refLabel(experiment)} ${problem}`,
+      headline: `its experiment ${problem}`,
+      evidence: lines(message, clue && `Last warning about its pods: ${clue}`),
+      fix: { summary: `${remedy} Then retry.`, steps: [retryStep(subject)] },
+    };
+  },
+};

@@ -1,0 +1,50 @@
+import { isLive, refLabel, refOf } from '../../../model/object.js';
+import { formatSpan } from '../../../model/time.js';
+import { stepsOf } from '../../../rollout/steps.js';
+import { runningExperimentOf } from '../../analysis/runs.js';
+import type { Check } from '../../check.js';
+import { createdAt, elapsed } from '../../stall/activity.js';
+
+const FAULT = 'has no duration and no requiredForCompletion analysis, so it never ends by itself';
+const REMEDY = 'Give the experiment step a duration, or mark an analysis requiredForCompletion.';
+
+function isEndless(spec: { duration?: string; analyses?: { requiredForCompletion?: boolean }[] }): boolean {
+  return !spec.duration && !spec.analyses?.some(({ requiredForCompletion }) => requiredForCompletion);
+}
+
+export const experimentNeverEnds: Check = {
+  id: 'experiment-never-ends',
+  doc: {
+    title: 'An experiment has no end',
+    fault:
+      'An experiment step has neither a `duration` nor an analysis that is `requiredForCompletion`. It runs until someone ends it, and the progress deadline does not apply.',
+    remedy: 'Set either one. Terminate the running Experiment to go on to the next step.',
+    sound: 'An experiment with time left, or whose required analysis is still running.',
+  },
+  judgesManifests: true,
+  *run(subject) {
+    if (!isLive(subject.rollout)) {
+      for (const [index, { experiment }] of stepsOf(subject.rollout).entries()) {
+        if (!experiment || !isEndless(experiment)) continue;
+        const field = `spec.strategy.canary.steps[${index}].experiment`;
+        const summary = `Rollout/${subject.name}: ${field} ${FAULT}`;
+        yield { severity: 'warning', object: subject.ref, field, summary, fix: { summary: REMEDY } };
+      }
+    }
+    const experiment = runningExperimentOf(subject);
+    if (!experiment || !isEndless(experiment.spec ?? {})) return;
+    yield {
+      severity: 'warning',
+      object: refOf(experiment),
+      field: 'spec.duration',
+      summary: `${refLabel(experiment)} ${FAULT}`,
+      evidence: [
+        `It began ${formatSpan(elapsed(subject, createdAt(experiment)))} ago. The progress deadline does not apply.`,
+      ],
+      fix: {
+        summary: `Terminate it to go on to the next step. ${REMEDY}`,
+        steps: [{ rollouts: ['terminate', 'experiment', experiment.metadata.name] }],
+      },
+    };
+  },
+};

@@ -1,0 +1,72 @@
+import { known } from '../../../model/read.js';
+import { formatSpan, SECOND } from '../../../model/time.js';
+import { isTimedOut, progressDeadlineOf } from '../../../rollout/deadline.js';
+import { phaseOf } from '../../../rollout/phase.js';
+import { isPromoted } from '../../../rollout/revisions.js';
+import type { Subject } from '../../../rollout/subject.js';
+import type { Check, Fix, Progress } from '../../check.js';
+import { hasError } from '../../stall/activity.js';
+import { leadsOf, whereToLook } from '../../stall/leads.js';
+import { lacksPods } from '../../stall/replicas.js';
+
+function accountOf(subject: Subject, progress: Progress): { evidence: string[]; fix: Fix } {
+  const { rollout } = subject;
+  if (hasError(progress))
+    return {
+      evidence: [],
+      fix: { summary: 'It clears once the cause is mended. The deadline itself rolls nothing back.' },
+    };
+  const { prePromotionAnalysisRunStatus: pre, postPromotionAnalysisRunStatus: post } = rollout.status?.blueGreen ?? {};
+  const running = [pre, post].find((run) => run?.status === 'Running');
+  if (running) {
+    return {
+      evidence: [`AnalysisRun/${running.name} is still running, and blue-green analysis counts against the deadline.`],
+      fix: {
+        summary: 'The update goes on when the analysis passes. Raise progressDeadlineSeconds above the time it takes.',
+      },
+    };
+  }
+  const current = known(subject.newReplicaSet);
+  if (current && lacksPods(current) && (rollout.spec?.minReadySeconds ?? 0) * SECOND >= progressDeadlineOf(rollout)) {
+    return {
+      evidence: [
+        `Pods must be ready for minReadySeconds (${rollout.spec?.minReadySeconds}), which is no shorter than the deadline.`,
+      ],
+      fix: { summary: 'Raise progressDeadlineSeconds above minReadySeconds.' },
+    };
+  }
+  const { replicas, availableReplicas } = rollout.status ?? {};
+  if (current && !lacksPods(current) && isPromoted(rollout) && replicas === availableReplicas) {
+    return {
+      evidence: [
+        'The update is over and every pod is available; older controllers keep a deadline that no longer applies.',
+      ],
+      fix: { summary: 'Restart the controller so that it looks again, and upgrade it.' },
+    };
+  }
+  return { evidence: leadsOf(subject, progress), fix: whereToLook(subject) };
+}
+
+export const deadlineExceeded: Check = {
+  id: 'deadline-exceeded',
+  doc: {
+    title: 'The progress deadline has passed',
+    fault:
+      'The controller saw no progress for `progressDeadlineSeconds` and marked the Rollout Degraded. That is a symptom, and rolls nothing back unless `progressDeadlineAbort` is set.',
+    remedy: 'Mend the cause, which is shown above it. If the rollout is only slow, raise the deadline.',
+    sound: 'Long pauses, analysis steps and experiments, during which the deadline does not run.',
+  },
+  *run(subject, progress) {
+    const { rollout } = subject;
+    if (!isTimedOut(rollout) || rollout.status?.abort || phaseOf(subject).phase !== 'Degraded') return;
+    const fault = `no progress within its deadline of ${formatSpan(progressDeadlineOf(rollout))}`;
+    yield {
+      severity: 'error',
+      impact: 'stuck',
+      object: subject.ref,
+      summary: `Rollout/${subject.name} is Degraded: ${fault}`,
+      headline: fault,
+      ...accountOf(subject, progress),
+    };
+  },
+};

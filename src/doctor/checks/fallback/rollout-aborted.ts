@@ -1,0 +1,76 @@
+import { known } from '../../../model/read.js';
+import { formatSpan } from '../../../model/time.js';
+import { progressDeadlineOf } from '../../../rollout/deadline.js';
+import { isPromoted, revisionOf } from '../../../rollout/revisions.js';
+import type { Subject } from '../../../rollout/subject.js';
+import { retryStep } from '../../analysis/findings.js';
+import type { Check, Finding } from '../../check.js';
+import { lastWarningAbout } from '../../pods/last-words.js';
+import { abortOf } from '../../stall/abort.js';
+import { elapsed } from '../../stall/activity.js';
+import { lines, oneLine } from '../../stall/quotes.js';
+
+function byDeadline(subject: Subject, revision: string, explained: boolean): Finding {
+  const current = known(subject.newReplicaSet);
+  const clue = current && !explained ? lastWarningAbout(subject, current) : undefined;
+  const fault = `${revision} made no progress within its deadline of ${formatSpan(progressDeadlineOf(subject.rollout))}`;
+  const stale = isPromoted(subject.rollout);
+  return {
+    severity: 'error',
+    impact: 'aborted',
+    object: subject.ref,
+    summary: `Rollout/${subject.name} was aborted: ${fault}`,
+    headline: fault,
+    evidence: lines(
+      clue && `Last warning about its pods: ${clue}`,
+      stale && 'This revision was already promoted; older controllers abort on a deadline that no longer applies.',
+    ),
+    fix: {
+      summary: stale
+        ? 'Retry to clear the abort, and upgrade the controller.'
+        : 'Mend what kept its pods from becoming available and ship that; or, if the cause lay outside the pods, retry.',
+      steps: [retryStep(subject)],
+    },
+  };
+}
+
+export const rolloutAborted: Check = {
+  id: 'rollout-aborted',
+  doc: {
+    title: 'The update was aborted',
+    fault:
+      'The progress deadline aborted the update, or an analysis did whose run can no longer be read. Where the pods are gone, the finding quotes the last warning about them. An abort by hand is `info`.',
+    remedy: 'Mend the cause, then retry or ship a new revision. Until then the Rollout stays Degraded.',
+    sound: 'An abort that a retry or a newer revision has ended.',
+  },
+  *run(subject, { findings }) {
+    const abort = subject.memo(abortOf);
+    if (!abort) return;
+    const revision = `revision ${revisionOf(subject.rollout)}`;
+    const explained = findings.some(({ impact }) => impact === 'aborted');
+    if (abort.cause === 'deadline') {
+      yield byDeadline(subject, revision, explained);
+    } else if (abort.cause === 'hand' && !explained) {
+      const when = abort.at === undefined ? '' : ` ${formatSpan(elapsed(subject, abort.at))} ago`;
+      yield {
+        severity: 'info',
+        object: subject.ref,
+        summary: `Rollout/${subject.name} was aborted by hand${when}`,
+        headline: `${revision} was aborted by hand${when}`,
+        fix: { summary: `It stays Degraded until you retry ${revision}, undo, or ship a new revision.` },
+      };
+    } else if (!explained) {
+      yield {
+        severity: 'error',
+        impact: 'aborted',
+        object: subject.ref,
+        summary: `Rollout/${subject.name} was aborted by an analysis or experiment`,
+        headline: `an analysis or experiment stopped ${revision}`,
+        evidence: [oneLine(abort.reason, 500)],
+        fix: {
+          summary: 'If a metric Failed, ship a corrected revision. If it ended in Error, mend the test and retry.',
+        },
+      };
+    }
+  },
+};

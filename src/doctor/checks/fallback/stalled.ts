@@ -1,0 +1,44 @@
+import { phaseOf } from '../../../rollout/phase.js';
+import type { Subject } from '../../../rollout/subject.js';
+import type { Check, Progress } from '../../check.js';
+import { elapsed, hasError } from '../../stall/activity.js';
+import { debtOf, describeDebt } from '../../stall/idleness.js';
+import { leadsOf, whereToLook } from '../../stall/leads.js';
+import { oneLine } from '../../stall/quotes.js';
+
+function stallOf(subject: Subject, { findings }: Progress): string | undefined {
+  const { phase, message } = phaseOf(subject);
+  if (phase === 'Degraded' && !subject.rollout.status?.abort) {
+    // A refusal that is seconds old has been reported as an apply under way.
+    const refusalIsKnown =
+      message.startsWith('InvalidSpec') && findings.some(({ id }) => /^(invalid|reference|service)-/.test(id));
+    return refusalIsKnown ? undefined : `the controller reports Degraded (${oneLine(message)})`;
+  }
+  const debt = debtOf(subject);
+  return debt && elapsed(subject, debt.since) >= debt.allowance ? describeDebt(subject, debt) : undefined;
+}
+
+export const stalled: Check = {
+  id: 'stalled',
+  doc: {
+    title: 'A stall with no known cause',
+    fault:
+      'The controller has owed the Rollout something for over a minute, such as a step, the end of a timed pause or a status, and no other check can say why. Waits for pods, routers and plugins get the progress deadline on top. The finding lists what was ruled out.',
+    remedy: "Search the controller's log for the Rollout's name; if it is quiet, restart the controller.",
+    sound: 'A slow rollout that still moves; pauses; running analysis and experiments; a restart set for later.',
+  },
+  *run(subject, progress) {
+    const stall = hasError(progress) ? undefined : stallOf(subject, progress);
+    if (!stall) return;
+    yield {
+      severity: 'error',
+      impact: 'stuck',
+      object: subject.ref,
+      summary: `Rollout/${subject.name}: ${stall}`,
+      headline: `${stall}; the cause is unknown`,
+      evidence: leadsOf(subject, progress),
+      fix: whereToLook(subject),
+      recheck: true,
+    };
+  },
+};

@@ -1,0 +1,32 @@
+import { refOf, sameRef } from '../../../model/object.js';
+import { known } from '../../../model/read.js';
+import { isUpdating } from '../../../rollout/revisions.js';
+import type { Check } from '../../check.js';
+
+export const abortIgnored: Check = {
+  id: 'abort-ignored',
+  doc: {
+    title: 'A full promotion cancels every abort',
+    fault:
+      'A revision whose pods fail was promoted with `--full`. The promotion cannot finish, and while `status.promoteFull` is set the controller clears `status.abort` on every pass.',
+    remedy: 'Abort with this plugin, which clears `status.promoteFull` too; or undo.',
+    sound: 'A full promotion whose pods are coming up.',
+  },
+  *run(subject, { findings }) {
+    if (!subject.rollout.status?.promoteFull || !isUpdating(subject.rollout)) return;
+    const current = known(subject.newReplicaSet);
+    if (!findings.some(({ severity, object }) => severity !== 'info' && current && sameRef(object, refOf(current))))
+      return;
+    yield {
+      severity: 'warning',
+      object: subject.ref,
+      field: 'status.promoteFull',
+      summary: `Rollout/${subject.name} is in a full promotion, which cancels an abort from any tool but this one`,
+      evidence: ['While status.promoteFull is set, the controller clears status.abort on every pass.'],
+      fix: {
+        summary: 'Abort with this plugin, which also clears promoteFull.',
+        steps: [{ rollouts: ['abort', subject.name] }],
+      },
+    };
+  },
+};

@@ -1,0 +1,33 @@
+import { formatSpan } from '../../../model/time.js';
+import { controllerHoldOf } from '../../../rollout/hold.js';
+import type { Check } from '../../check.js';
+import { elapsed } from '../../stall/activity.js';
+
+export const autoPromotionDisabled: Check = {
+  id: 'auto-promotion-disabled',
+  doc: {
+    title: 'The promotion timer never fires',
+    fault:
+      '`autoPromotionSeconds` is set, but `autoPromotionEnabled: false` turns the timer off. A preview waits until someone promotes it.',
+    remedy: 'Remove whichever of the two is not meant.',
+    sound: 'Either field without the other.',
+  },
+  judgesManifests: true,
+  *run(subject) {
+    const { autoPromotionEnabled, autoPromotionSeconds } = subject.rollout.spec?.strategy?.blueGreen ?? {};
+    if (autoPromotionEnabled !== false || !autoPromotionSeconds) return;
+    const hold = controllerHoldOf(subject.rollout);
+    const waiting = hold?.type === 'gate';
+    const remedy = 'Remove autoPromotionEnabled to use the timer, or autoPromotionSeconds to promote by hand.';
+    yield {
+      severity: 'warning',
+      object: subject.ref,
+      field: 'spec.strategy.blueGreen.autoPromotionSeconds',
+      summary: `Rollout/${subject.name}: autoPromotionSeconds is ${autoPromotionSeconds}, but autoPromotionEnabled: false turns the timer off`,
+      evidence: waiting ? [`The preview has waited for ${formatSpan(elapsed(subject, hold.since))}.`] : [],
+      fix: waiting
+        ? { summary: `${remedy} This preview can be promoted now.`, steps: [{ rollouts: ['promote', subject.name] }] }
+        : { summary: remedy },
+    };
+  },
+};

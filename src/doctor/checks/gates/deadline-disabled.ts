@@ -1,0 +1,48 @@
+import { SCALE_DOWN_DEADLINE_ANNOTATION } from '../../../model/kinds/rollout.js';
+import { REPLICA_SETS } from '../../../model/kinds/workloads.js';
+import { refLabel, refOf } from '../../../model/object.js';
+import { patchOf } from '../../../model/patch.js';
+import { formatSpan } from '../../../model/time.js';
+import { isTimedOut, progressDeadlineOf } from '../../../rollout/deadline.js';
+import { holdOf } from '../../../rollout/hold.js';
+import { desiredReplicasOf, isUpdating } from '../../../rollout/revisions.js';
+import { currentStepOf } from '../../../rollout/steps.js';
+import type { Check } from '../../check.js';
+import { elapsed, isAttended, lastProgressOf } from '../../stall/activity.js';
+import { isComingUp, oldReplicaSetsOf, scaleDownTimeOf } from '../../stall/replicas.js';
+
+export const deadlineDisabled: Check = {
+  id: 'deadline-disabled',
+  doc: {
+    title: 'A leftover annotation switches the deadline off',
+    fault:
+      'An update has stalled past its progress deadline, yet is neither Degraded nor aborted. The controller skips the deadline while any old ReplicaSet has a `scale-down-deadline` annotation, and an abort can leave an expired one behind.',
+    remedy: 'Mend the stall, and remove the annotation from the empty ReplicaSet.',
+    sound: 'The annotation on a ReplicaSet that still has pods, or while the update is within its deadline.',
+  },
+  *run(subject, progress) {
+    const { rollout } = subject;
+    const { pause, analysis, experiment } = currentStepOf(rollout) ?? {};
+    const exempt = holdOf(rollout) || pause || analysis || experiment || rollout.status?.abort || isTimedOut(rollout);
+    const stalled = elapsed(subject, lastProgressOf(subject));
+    const deadline = progressDeadlineOf(rollout);
+    if (!isUpdating(rollout) || exempt || stalled <= deadline || !isAttended(subject, progress) || !isComingUp(subject))
+      return;
+    const outcome = rollout.spec?.progressDeadlineAbort ? 'aborts the update' : 'marks the Rollout Degraded';
+    for (const replicaSet of oldReplicaSetsOf(subject)) {
+      if (desiredReplicasOf(replicaSet) > 0 || (scaleDownTimeOf(replicaSet) ?? subject.now) >= subject.now) continue;
+      const removal = { metadata: { annotations: { [SCALE_DOWN_DEADLINE_ANNOTATION]: null } } };
+      yield {
+        severity: 'warning',
+        object: refOf(replicaSet),
+        field: `metadata.annotations.${SCALE_DOWN_DEADLINE_ANNOTATION}`,
+        summary: `${refLabel(replicaSet)} has an expired ${SCALE_DOWN_DEADLINE_ANNOTATION} annotation, which switches the progress deadline off`,
+        evidence: [`No progress for ${formatSpan(stalled)}, and the deadline is ${formatSpan(deadline)}.`],
+        fix: {
+          summary: `Remove it from this empty ReplicaSet. The deadline then ${outcome}.`,
+          steps: [{ patch: patchOf(REPLICA_SETS, replicaSet, removal) }],
+        },
+      };
+    }
+  },
+};

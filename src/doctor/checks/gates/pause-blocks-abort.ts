@@ -1,0 +1,40 @@
+import { need } from '../../../model/read.js';
+import { count } from '../../../model/wording.js';
+import { desiredReplicasOf, isUpdating, revisionOf } from '../../../rollout/revisions.js';
+import { canaryOf } from '../../../rollout/steps.js';
+import type { Check } from '../../check.js';
+import { abortOf } from '../../stall/abort.js';
+import { isUnattended } from '../../stall/activity.js';
+import { resumeFix } from '../../stall/resume.js';
+
+export const pauseBlocksAbort: Check = {
+  id: 'pause-blocks-abort',
+  doc: {
+    title: 'A manual pause holds an abort back',
+    fault:
+      'A canary was aborted while `spec.paused` is set. The status says aborted, but nothing is scaled: the canary pods stay, and without a router they keep their share of requests.',
+    remedy: 'Resume. The abort stays in force, and is then carried out.',
+    sound: 'An aborted canary that has no pods left.',
+  },
+  explains: ['weight-held'],
+  *run(subject, progress) {
+    const { rollout } = subject;
+    const canary = canaryOf(rollout);
+    if (!canary || !rollout.spec?.paused || !isUpdating(rollout) || !subject.memo(abortOf)) return;
+    const [current, stable] = [need(subject.newReplicaSet), need(subject.stableReplicaSet)];
+    if (!current || !stable || desiredReplicasOf(current) === 0 || isUnattended(subject, progress)) return;
+    const wanted = desiredReplicasOf(rollout);
+    const exposed = !canary.trafficRouting || desiredReplicasOf(stable) < wanted;
+    yield {
+      ...(exposed ? { severity: 'error', impact: 'stuck' } : { severity: 'warning' }),
+      object: subject.ref,
+      field: 'spec.paused',
+      summary: `Rollout/${subject.name} is aborted, but spec.paused keeps revision ${revisionOf(current)} running`,
+      headline: 'a manual pause holds its abort back',
+      evidence: [
+        `It still has ${count(desiredReplicasOf(current), 'pod')}, and stable has ${desiredReplicasOf(stable)} of ${wanted}.`,
+      ],
+      fix: resumeFix(subject, 'Resume it. The abort stays in force, and is then carried out.'),
+    };
+  },
+};

@@ -1,0 +1,27 @@
+import { isUpdating } from '../../../rollout/revisions.js';
+import type { Check } from '../../check.js';
+import { resumeFix } from '../../stall/resume.js';
+
+export const pauseBlocksPromotion: Check = {
+  id: 'pause-blocks-promotion',
+  doc: {
+    title: 'A manual pause outlasts a full promotion',
+    fault:
+      '`status.promoteFull` is set, but so is `spec.paused`. The steps are skipped, so it looks promoted, while pods and traffic stay where they were.',
+    remedy: 'Resume, and unset `spec.paused` in Git if it is there.',
+    sound: 'A manual pause with no promotion pending.',
+  },
+  *run(subject) {
+    const { rollout } = subject;
+    if (!rollout.spec?.paused || !rollout.status?.promoteFull || !isUpdating(rollout)) return;
+    yield {
+      severity: 'warning',
+      object: subject.ref,
+      field: 'spec.paused',
+      summary: `Rollout/${subject.name} was fully promoted, but spec.paused holds the promotion back`,
+      evidence: ['status.promoteFull skips the steps and does not lift a manual pause.'],
+      fix: resumeFix(subject, 'Resume it, and the new revision takes all traffic with no further step or analysis.'),
+      recheck: true,
+    };
+  },
+};

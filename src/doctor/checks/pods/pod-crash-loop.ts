@@ -1,0 +1,41 @@
+import type { Check } from '../../check.js';
+import { endingOf, lastWarningOf } from '../../pods/ailments.js';
+import { POD_SYMPTOMS, podFindings } from '../../pods/findings.js';
+import { describeEnding, describeRestarts, lastWordsOf, logStep } from '../../pods/last-words.js';
+import { oneLine } from '../../stall/quotes.js';
+
+/** The codes with which a process ends when the kubelet stops it. */
+const STOPPED = [0, 2, 137, 143];
+
+export const podCrashLoop: Check = {
+  id: 'pod-crash-loop',
+  doc: {
+    title: 'A container keeps crashing',
+    fault:
+      'A container, init container or sidecar is in `CrashLoopBackOff`, cannot be started, or has died several times without becoming ready. The finding shows the last lines of its log, where that may be read, and a liveness or startup probe that kills it.',
+    remedy: 'Mend what the log shows. Abort to go back to the stable revision meanwhile.',
+    sound: 'A container that restarted and has run well since; a test Job, whose exit is the result of the test.',
+  },
+  explains: POD_SYMPTOMS,
+  run: (subject) =>
+    podFindings(subject, 'crash', 'fatal', ({ culprit, sample }) => {
+      const { spec, status, label } = culprit;
+      const waiting = status.state?.waiting;
+      const probed = (spec.livenessProbe ?? spec.startupProbe) && STOPPED.includes(endingOf(status)?.exitCode ?? 1);
+      const probe = probed ? lastWarningOf(subject, sample, /^Unhealthy: (Liveness|Startup)/) : undefined;
+      const ending = describeEnding(culprit);
+      return {
+        predicate: `keeps crashing in ${label}${ending ? ` with ${ending}` : ''}`,
+        evidence: [
+          describeRestarts(culprit),
+          waiting?.reason !== 'CrashLoopBackOff' && oneLine(waiting?.message),
+          oneLine(probe?.message),
+          ...lastWordsOf(subject, sample, culprit),
+        ],
+        remedy: probe
+          ? 'The kubelet kills it for failing that probe: mend the probe, or give it more time.'
+          : 'Read its log, and mend what makes it exit.',
+        inspect: [logStep(sample, culprit)],
+      };
+    }),
+};

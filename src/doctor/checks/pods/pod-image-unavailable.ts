@@ -1,0 +1,44 @@
+import type { Check } from '../../check.js';
+import { lastWarningOf } from '../../pods/ailments.js';
+import { POD_SYMPTOMS, podFindings } from '../../pods/findings.js';
+import { oneLine } from '../../stall/quotes.js';
+
+function remedyFor(message: string): string {
+  if (/no match for platform|no matching manifest/i.test(message)) return "Build the image for the node's platform.";
+  if (/toomanyrequests|rate limit/i.test(message)) return 'The registry limits pulls: log in to it, or use a mirror.';
+  if (/unauthorized|denied|forbidden|authoriz/i.test(message)) {
+    return "Check the image's name, and that the pod's imagePullSecrets may read it.";
+  }
+  if (/not found|manifest unknown|invalid ?(image|reference)/i.test(message))
+    return 'Correct the tag, or push the image.';
+  return 'Check the tag, the pull secret, and that nodes can reach the registry.';
+}
+
+export const podImageUnavailable: Check = {
+  id: 'pod-image-unavailable',
+  doc: {
+    title: 'An image cannot be pulled',
+    fault:
+      'A container of the new or stable revision, of an experiment or of a test Job waits with `ErrImagePull`, `ImagePullBackOff` or `InvalidImageName`. It is an error at once, without waiting for the progress deadline.',
+    remedy: 'Correct the tag, push the image, or mend the pull secret.',
+    sound: 'A pull that is still going; pods of a superseded revision.',
+  },
+  explains: POD_SYMPTOMS,
+  run: (subject) =>
+    podFindings(subject, 'image', 'fatal', ({ culprit, sample }) => {
+      const waiting = culprit.status.state?.waiting;
+      const image = culprit.spec.image ?? culprit.status.image;
+      // Older kubelets leave the registry's answer out of the back-off message.
+      const bare = /^Back-off pulling image "[^"]*"$/.test(waiting?.message ?? '');
+      const event = bare ? lastWarningOf(subject, sample, /Failed to pull image/) : undefined;
+      const answer = oneLine(event?.message ?? waiting?.message).replace(
+        /^(Back-off pulling|Failed to pull) image "[^"]*": /,
+        '',
+      );
+      return {
+        predicate: `cannot pull image ${image}`,
+        evidence: [`${waiting?.reason} in ${culprit.label}${answer && `: ${answer}`}`],
+        remedy: remedyFor(`${waiting?.reason} ${answer}`),
+      };
+    }),
+};

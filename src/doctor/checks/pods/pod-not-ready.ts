@@ -1,0 +1,44 @@
+import type { Container } from '../../../model/kinds/pod.js';
+import type { Check } from '../../check.js';
+import { lastWarningOf } from '../../pods/ailments.js';
+import { describePodStep, POD_SYMPTOMS, podFindings } from '../../pods/findings.js';
+import { logStep } from '../../pods/last-words.js';
+import { oneLine } from '../../stall/quotes.js';
+
+function describeProbe({ httpGet, tcpSocket, grpc, exec }: NonNullable<Container['readinessProbe']>): string {
+  if (httpGet) return `GET ${httpGet.path ?? '/'} on port ${httpGet.port}`;
+  return exec ? oneLine(exec.command?.join(' '), 80) : `${grpc ? 'gRPC' : 'TCP'} on port ${(grpc ?? tcpSocket)?.port}`;
+}
+
+export const podNotReady: Check = {
+  id: 'pod-not-ready',
+  doc: {
+    title: 'Pods run but are not ready',
+    fault:
+      'A container has failed its readiness or startup probe for longer than the progress deadline; until then this is `info`. If every pod of a serving revision was ready and has stopped being so, it is an error at once.',
+    remedy: 'Mend the probe, or whatever keeps the application from answering it.',
+    sound: 'Young pods within the deadline; ready pods that sit out `minReadySeconds`.',
+  },
+  explains: POD_SYMPTOMS,
+  run: (subject) =>
+    podFindings(subject, 'unready', 'pending', ({ culprit, sample }) => {
+      if (!culprit) {
+        return {
+          predicate: 'is not ready, though its containers last reported ready',
+          evidence: [oneLine(sample.status?.message)],
+          remedy: `Check that node ${sample.spec?.nodeName} is up.`,
+          inspect: [describePodStep(sample)],
+        };
+      }
+      const { spec, status, label } = culprit;
+      const starting = status.started === false && spec.startupProbe;
+      const probe = starting || spec.readinessProbe;
+      const failure = lastWarningOf(subject, sample, /^Unhealthy: (Readiness|Startup)/);
+      return {
+        predicate: `does not pass the ${starting ? 'startup' : 'readiness'} probe of ${label}`,
+        evidence: [oneLine(failure?.message), probe && `The probe: ${describeProbe(probe)}`],
+        remedy: 'Read its log, and mend the application or the probe.',
+        inspect: [logStep(sample, culprit, false)],
+      };
+    }),
+};

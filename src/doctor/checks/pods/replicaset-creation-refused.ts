@@ -1,0 +1,31 @@
+import { need } from '../../../model/read.js';
+import { progressConditionOf } from '../../../rollout/deadline.js';
+import type { Check } from '../../check.js';
+import { oneLine } from '../../stall/quotes.js';
+
+export const replicaSetCreationRefused: Check = {
+  id: 'replicaset-creation-refused',
+  doc: {
+    title: 'The ReplicaSet of a new revision cannot be created',
+    fault:
+      'The API server refused the ReplicaSet: its pod template is invalid, a quota on ReplicaSets is used up, or an admission policy objects.',
+    remedy: 'Correct what the message names. The controller tries again by itself.',
+    sound: 'A refusal that a later attempt has got past.',
+  },
+  *run(subject) {
+    const { reason, message = '' } = progressConditionOf(subject.rollout) ?? {};
+    if (reason !== 'ReplicaSetCreateError') return;
+    const [, name, refusal = message] = /^Failed to create new replica set "([^"]*)": (.*)$/s.exec(message) ?? [];
+    if (need(subject.replicaSets)?.some(({ metadata }) => metadata.name === name)) return;
+    yield {
+      severity: 'error',
+      impact: 'stuck',
+      object: subject.ref,
+      summary: `Rollout/${subject.name} cannot create the ReplicaSet of its new revision`,
+      headline: 'the ReplicaSet of its new revision is refused',
+      evidence: [oneLine(refusal, 500)],
+      fix: { summary: 'Correct what the message names. The controller tries again by itself.' },
+      recheck: true,
+    };
+  },
+};

@@ -1,0 +1,44 @@
+import { sum } from '../../../model/collections.js';
+import { refLabel } from '../../../model/object.js';
+import { known, needAll } from '../../../model/read.js';
+import { count } from '../../../model/wording.js';
+import { desiredReplicasOf } from '../../../rollout/revisions.js';
+import { canaryOf } from '../../../rollout/steps.js';
+import type { Check } from '../../check.js';
+import { isAttended } from '../../stall/activity.js';
+import { autoscalerOf } from '../../stall/autoscalers.js';
+import { lines } from '../../stall/quotes.js';
+import { outdatedSizesOf } from '../../stall/replicas.js';
+import { resumeFix } from '../../stall/resume.js';
+
+export const pauseBlocksScaling: Check = {
+  id: 'pause-blocks-scaling',
+  doc: {
+    title: 'A pause stops the Rollout from scaling',
+    fault:
+      '`spec.replicas` has changed, often by an autoscaler, while a canary is held by `spec.paused` or an inconclusive analysis. The controller scales nothing until the pause ends.',
+    remedy: 'Resume, promote or abort. To hold an update for long, use a pause step.',
+    sound: 'Pause steps and blue-green Rollouts, which go on scaling.',
+  },
+  *run(subject, progress) {
+    const { rollout, snapshot } = subject;
+    const manual = rollout.spec?.paused;
+    const undecided = rollout.status?.pauseConditions?.some(({ reason }) => reason === 'InconclusiveAnalysisRun');
+    if (!canaryOf(rollout) || !(manual || undecided) || !isAttended(subject, progress)) return;
+    const wanted = desiredReplicasOf(rollout);
+    const running = sum(needAll(subject.replicaSets), desiredReplicasOf);
+    const sizedFor = running === 0 ? 0 : (outdatedSizesOf(subject)[0]?.sizedFor ?? wanted);
+    if (sizedFor === wanted) return;
+    const autoscaler = known(autoscalerOf(snapshot, rollout));
+    yield {
+      severity: 'warning',
+      object: subject.ref,
+      field: 'spec.replicas',
+      summary: `Rollout/${subject.name} should have ${count(wanted, 'replica')}, but ${manual ? 'a manual' : 'an inconclusive'} pause keeps it at ${sizedFor}`,
+      evidence: lines(autoscaler && `${refLabel(autoscaler)} has no effect until the pause ends.`),
+      fix: manual
+        ? resumeFix(subject, 'Resume it. A pause step holds an update and still scales.')
+        : { summary: 'Promote or abort it, and it scales again.' },
+    };
+  },
+};

@@ -1,0 +1,56 @@
+import type { Container, PodSpec } from '../../../model/kinds/pod.js';
+import { refLabel, refOf } from '../../../model/object.js';
+import { need, needAll } from '../../../model/read.js';
+import { count } from '../../../model/wording.js';
+import { isTerminating } from '../../../rollout/pod-status.js';
+import { desiredReplicasOf } from '../../../rollout/revisions.js';
+import type { Check } from '../../check.js';
+
+function containersOf(spec: PodSpec | undefined): Container[] {
+  return [...(spec?.containers ?? []), ...(spec?.initContainers ?? [])];
+}
+
+/** Webhooks move images to a mirror and pin tags to digests, so only what both references state can differ. */
+function isAnotherBuild(wanted = '', running = ''): boolean {
+  const [a, b] = [wanted, running].map((image) => /^(?:.*\/)?[^/:@]+(?::([^/@]+))?(?:@(.+))?$/.exec(image) ?? []);
+  return [1, 2].some((part) => a?.[part] && b?.[part] && a[part] !== b[part]);
+}
+
+export const replicaSetEdited: Check = {
+  id: 'replicaset-edited',
+  doc: {
+    title: 'Pods run another image than their ReplicaSet says',
+    fault:
+      'The newest ReplicaSet, or its pods, were edited in place. The controller takes the ReplicaSet as up to date and reports Healthy, but editing a ReplicaSet replaces no pod.',
+    remedy: 'Restart the Rollout, and stop whatever edits ReplicaSets.',
+    sound: 'A webhook that rewrites the registry or pins the tag to a digest; a restart that is under way.',
+  },
+  *run(subject) {
+    const { spec, status } = subject.rollout;
+    const replicaSet = need(subject.newReplicaSet);
+    if (
+      !replicaSet ||
+      desiredReplicasOf(replicaSet) === 0 ||
+      (spec?.restartAt && spec.restartAt !== status?.restartedAt)
+    )
+      return;
+    const pods = needAll(subject.podsOf(replicaSet)).filter((pod) => !isTerminating(pod));
+    for (const { name, image } of containersOf(replicaSet.spec?.template?.spec)) {
+      const others = pods
+        .map((pod) => containersOf(pod.spec).find((container) => container.name === name)?.image)
+        .filter((running) => isAnotherBuild(image, running));
+      if (others.length === 0) continue;
+      yield {
+        severity: 'warning',
+        object: refOf(replicaSet),
+        field: 'spec.template',
+        summary: `${refLabel(replicaSet)} says ${image}, but ${others.length} of its ${count(pods.length, 'pod')} ${others.length === 1 ? 'runs' : 'run'} ${others[0]}`,
+        evidence: ['It or its pods were edited in place, which replaces no pod and starts no update.'],
+        fix: {
+          summary: `Restart to replace the pods; they get ${image} with no steps or analysis. Then stop whatever made the edit.`,
+          steps: [{ rollouts: ['restart', subject.name] }],
+        },
+      };
+    }
+  },
+};

@@ -1,0 +1,51 @@
+import { refLabel, refOf } from '../../../model/object.js';
+import { formatSpan } from '../../../model/time.js';
+import { count } from '../../../model/wording.js';
+import { holdOf } from '../../../rollout/hold.js';
+import { desiredReplicasOf, isPromoted, revisionOf } from '../../../rollout/revisions.js';
+import type { Check } from '../../check.js';
+import { elapsed, hasError, isAttended, lastActivityOf, PATIENCE } from '../../stall/activity.js';
+import { isComingUp, oldReplicaSetsOf, scaleDownTimeOf } from '../../stall/replicas.js';
+
+export const replicaSetLingers: Check = {
+  id: 'replicaset-lingers',
+  doc: {
+    title: 'An old ReplicaSet keeps its pods',
+    fault:
+      'The update is over, but an old ReplicaSet still has pods, and its `scale-down-deadline` is blank or long past. Older controllers left a blank one, or took a superseded canary as still in use.',
+    remedy: 'Check that no Service selects it, scale it to 0, and upgrade the controller.',
+    sound: 'A `scale-down-deadline` in the future; an update that is still under way.',
+  },
+  *run(subject, progress) {
+    const { rollout } = subject;
+    if (
+      !isPromoted(rollout) ||
+      holdOf(rollout) ||
+      hasError(progress) ||
+      !isAttended(subject, progress) ||
+      isComingUp(subject)
+    )
+      return;
+    for (const replicaSet of oldReplicaSetsOf(subject).filter((old) => desiredReplicasOf(old) > 0)) {
+      const due = scaleDownTimeOf(replicaSet);
+      const late = elapsed(subject, due ?? subject.memo(lastActivityOf));
+      if (late < 2 * PATIENCE) continue;
+      yield {
+        severity: 'warning',
+        object: refOf(replicaSet),
+        summary: `${refLabel(replicaSet)} (old revision ${revisionOf(replicaSet)}) still has ${count(desiredReplicasOf(replicaSet), 'pod')}`,
+        evidence: [
+          due === undefined
+            ? 'It has no scale-down-deadline, so no time is set for them to go.'
+            : `Its scale-down-deadline passed ${formatSpan(late)} ago.`,
+        ],
+        fix: {
+          summary:
+            'Check that no Service or route still leads to it, then scale it down. If it happens again, upgrade the controller.',
+          steps: [{ kubectl: ['scale', `replicasets.apps/${replicaSet.metadata.name}`, '--replicas=0'] }],
+        },
+        recheck: true,
+      };
+    }
+  },
+};

@@ -1,0 +1,52 @@
+import { groupBy } from '../../../model/collections.js';
+import { HASH_LABEL } from '../../../model/kinds/rollout.js';
+import { REPLICA_SETS, type ReplicaSet } from '../../../model/kinds/workloads.js';
+import { refLabel, refOf } from '../../../model/object.js';
+import { needAll } from '../../../model/read.js';
+import { formatSelector, matches } from '../../../model/selector.js';
+import type { Snapshot } from '../../../model/snapshot.js';
+import { MINUTE } from '../../../model/time.js';
+import { count } from '../../../model/wording.js';
+import { desiredReplicasOf, hashOf } from '../../../rollout/revisions.js';
+import type { Check } from '../../check.js';
+import { createdAt } from '../../stall/activity.js';
+
+/** By the name of the Rollout that made them. */
+function orphansIn(snapshot: Snapshot, namespace: string): Map<string, ReplicaSet[]> {
+  const labels = { matchExpressions: [{ key: HASH_LABEL, operator: 'Exists' }] };
+  const orphans = needAll(snapshot.list(REPLICA_SETS, namespace, { labels })).filter(
+    (replicaSet) => !replicaSet.metadata.ownerReferences?.length && desiredReplicasOf(replicaSet) > 0,
+  );
+  return groupBy(orphans, (orphan) => orphan.metadata.name.replace(`-${hashOf(orphan)}`, ''));
+}
+
+export const replicaSetOrphaned: Check = {
+  id: 'replicaset-orphaned',
+  doc: {
+    title: 'A ReplicaSet was left behind',
+    fault:
+      'A ReplicaSet that this Rollout made has pods, no owner, and labels outside the selector. Older CRDs let the selector be edited, which leaves one. Nothing will scale it down, and Services may still select its pods.',
+    remedy: 'See what it serves, then delete it.',
+    sound: 'A ReplicaSet with another owner, or at 0.',
+  },
+  *run(subject) {
+    const { rollout, snapshot, selector } = subject;
+    // An edit of the selector releases every ReplicaSet, so a Rollout that still has its first one has lost none.
+    const born = (createdAt(rollout) ?? 0) + MINUTE;
+    const replicaSets = needAll(subject.replicaSets);
+    if (!selector || replicaSets.length === 0 || replicaSets.some((each) => (createdAt(each) ?? 0) < born)) return;
+    for (const orphan of snapshot.memo(orphansIn, subject.namespace).get(subject.name) ?? []) {
+      if (matches(selector, orphan.metadata.labels)) continue;
+      yield {
+        severity: 'warning',
+        object: refOf(orphan),
+        summary: `${refLabel(orphan)} runs ${count(desiredReplicasOf(orphan), 'pod')} that the Rollout no longer controls`,
+        evidence: [`It has no owner, and its labels are outside the selector ${formatSelector(selector)}.`],
+        fix: {
+          summary: 'Check that no Service depends on its pods, then delete it.',
+          steps: [{ kubectl: ['delete', `replicasets.apps/${orphan.metadata.name}`] }],
+        },
+      };
+    }
+  },
+};

@@ -1,0 +1,92 @@
+import { defineKind, type ObjectOf } from '../../../model/kind.js';
+import type { Pod } from '../../../model/kinds/pod.js';
+import { refLabel, refOf } from '../../../model/object.js';
+import { needAll } from '../../../model/read.js';
+import { matches, selectorShape } from '../../../model/selector.js';
+import { number, numberOrText, record } from '../../../model/shape.js';
+import { formatSpan, timeOf } from '../../../model/time.js';
+import { count, enumerate } from '../../../model/wording.js';
+import { isReady } from '../../../rollout/pod-status.js';
+import type { Check } from '../../check.js';
+import { createdAt, elapsed, isUnattended } from '../../stall/activity.js';
+
+const BUDGETS = defineKind(
+  { group: 'policy', version: 'v1', kind: 'PodDisruptionBudget', plural: 'poddisruptionbudgets' },
+  {
+    spec: record({ selector: selectorShape, minAvailable: numberOrText, maxUnavailable: numberOrText }),
+    status: record({
+      disruptionsAllowed: number,
+      currentHealthy: number,
+      desiredHealthy: number,
+      expectedPods: number,
+    }),
+  },
+);
+type Budget = ObjectOf<typeof BUDGETS>;
+
+/** It would allow no eviction even if every pod were healthy. */
+function isAirtight({ status = {} }: Budget): boolean {
+  const { disruptionsAllowed = 0, desiredHealthy = 0, expectedPods = 0 } = status;
+  return disruptionsAllowed === 0 && expectedPods > 0 && desiredHealthy >= expectedPods;
+}
+
+function obstacleOf(pod: Pod, all: Budget[]): { budget: Budget; why: string; remedy: string } | undefined {
+  const budgets = all.filter(({ spec }) => spec?.selector && matches(spec.selector, pod.metadata.labels));
+  const [budget] = budgets;
+  if (budget && budgets.length > 1) {
+    return {
+      budget,
+      why: `${enumerate(budgets.map(refLabel))} select the same pods, and the API server evicts no pod that has two budgets.`,
+      remedy: 'Delete or narrow all but one of them.',
+    };
+  }
+  if (!budget || !isAirtight(budget)) return undefined;
+  const { minAvailable, maxUnavailable } = budget.spec ?? {};
+  const rule = minAvailable === undefined ? `maxUnavailable: ${maxUnavailable}` : `minAvailable: ${minAvailable}`;
+  return {
+    budget,
+    why: `${rule} with ${count(budget.status?.expectedPods ?? 0, 'pod')} allows no eviction, and a restart adds no pod first.`,
+    remedy: `Loosen the budget${typeof minAvailable === 'number' ? ', or add a replica' : ''}.`,
+  };
+}
+
+export const restartBlocked: Check = {
+  id: 'restart-blocked',
+  doc: {
+    title: 'A disruption budget blocks a restart',
+    fault:
+      'A restart is due and old pods remain, but a PodDisruptionBudget allows no eviction even with every pod healthy, or two budgets select the same pods.',
+    remedy: 'Loosen the budget or add a replica. The restart goes on by itself.',
+    sound: 'A restart set for later; a budget that is used up only while a replacement pod starts.',
+  },
+  explains: ['deadline-exceeded'],
+  *run(subject, progress) {
+    const { rollout, snapshot, namespace, now } = subject;
+    const due = timeOf(rollout.spec?.restartAt);
+    if (
+      due === undefined ||
+      due > now ||
+      due === timeOf(rollout.status?.restartedAt) ||
+      isUnattended(subject, progress)
+    )
+      return;
+    const budgets = snapshot.list(BUDGETS, namespace);
+    const pods = needAll(subject.replicaSets).flatMap((replicaSet) => needAll(subject.podsOf(replicaSet)));
+    const waiting = pods.filter((pod) => isReady(pod) && (createdAt(pod) ?? due) < due);
+    const obstacle = waiting.map((pod) => obstacleOf(pod, needAll(budgets))).find(Boolean);
+    if (!obstacle) return;
+    yield {
+      severity: 'error',
+      impact: 'stuck',
+      object: refOf(obstacle.budget),
+      summary: `${refLabel(obstacle.budget)} blocks the restart`,
+      headline: `${refLabel(obstacle.budget)} blocks its restart`,
+      evidence: [
+        obstacle.why,
+        `The restart has been due for ${formatSpan(elapsed(subject, due))}, with ${count(waiting.length, 'pod')} to go.`,
+      ],
+      fix: { summary: `${obstacle.remedy} The restart then goes on by itself.` },
+      recheck: true,
+    };
+  },
+};

@@ -1,0 +1,44 @@
+import { REPLICA_SETS } from '../../../model/kinds/workloads.js';
+import { refLabel, refOf } from '../../../model/object.js';
+import { patchOf } from '../../../model/patch.js';
+import { holdOf } from '../../../rollout/hold.js';
+import { desiredReplicasOf } from '../../../rollout/revisions.js';
+import type { Check } from '../../check.js';
+import { elapsed, hasError, isAttended, lastActivityOf, PATIENCE } from '../../stall/activity.js';
+import { DESIRED_REPLICAS_ANNOTATION, outdatedSizesOf } from '../../stall/replicas.js';
+
+export const scalingNeverSettles: Check = {
+  id: 'scaling-never-settles',
+  doc: {
+    title: 'The controller is caught in a scaling event',
+    fault:
+      "A ReplicaSet's `desired-replicas` annotation has not reached `spec.replicas` after a minute. While they differ, the controller only scales, and does nothing about steps, traffic or aborts. Older controllers could stay there for good.",
+    remedy: 'Set the annotation, and upgrade the controller.',
+    sound: 'The seconds after a change of `spec.replicas`; a ReplicaSet at 0.',
+  },
+  explains: ['deadline-exceeded'],
+  *run(subject, progress) {
+    const { rollout } = subject;
+    const halted = ['manual', 'inconclusive'].includes(holdOf(rollout)?.type ?? '');
+    if (halted || hasError(progress) || !isAttended(subject, progress)) return;
+    const wanted = desiredReplicasOf(rollout);
+    for (const { replicaSet, sizedFor } of outdatedSizesOf(subject)) {
+      if (elapsed(subject, subject.memo(lastActivityOf)) < PATIENCE) return;
+      const annotations = { [DESIRED_REPLICAS_ANNOTATION]: String(wanted) };
+      yield {
+        severity: 'error',
+        impact: 'stuck',
+        object: refOf(replicaSet),
+        field: `metadata.annotations.${DESIRED_REPLICAS_ANNOTATION}`,
+        summary: `${refLabel(replicaSet)} is still annotated with desired-replicas ${sizedFor}, while spec.replicas is ${wanted}`,
+        headline: `the controller never finishes scaling it from ${sizedFor} to ${wanted}`,
+        evidence: ['While they differ, the controller only scales: it takes no step and moves no traffic.'],
+        fix: {
+          summary: 'Set the annotation. If it happens again, upgrade the controller.',
+          steps: [{ patch: patchOf(REPLICA_SETS, replicaSet, { metadata: { annotations } }) }],
+        },
+        recheck: true,
+      };
+    }
+  },
+};

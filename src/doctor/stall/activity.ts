@@ -1,0 +1,65 @@
+import { conditionOf, type KubeObject } from '../../model/object.js';
+import { knownAll } from '../../model/read.js';
+import { SECOND, timeOf } from '../../model/time.js';
+import { progressConditionOf } from '../../rollout/deadline.js';
+import { unobservedWriteOf } from '../../rollout/phase.js';
+import type { Subject } from '../../rollout/subject.js';
+import type { Progress } from '../check.js';
+
+/** A working controller acts within seconds; this leaves room for a busy one. */
+export const PATIENCE = 60 * SECOND;
+
+export function latest(times: (number | undefined)[]): number | undefined {
+  const present = times.filter((time) => time !== undefined);
+  return present.length > 0 ? present.reduce((a, b) => Math.max(a, b)) : undefined;
+}
+
+/** The time since `time`, or 0 if that is unknown: what cannot be dated has not lasted. */
+export function elapsed({ now }: Subject, time: number | undefined): number {
+  return time === undefined ? 0 : now - time;
+}
+
+export function createdAt({ metadata }: KubeObject): number | undefined {
+  return timeOf(metadata.creationTimestamp);
+}
+
+/** When anyone but the controller last wrote to the object, if `managedFields` tells. */
+export function lastEditOf({ metadata }: KubeObject): number | undefined {
+  const edits = (metadata.managedFields ?? []).filter(({ manager }) => manager !== 'rollouts-controller');
+  return latest(edits.map(({ time }) => timeOf(time)));
+}
+
+/** When the controller last saw progress, which is what it counts the deadline from. */
+export function lastProgressOf({ rollout }: Subject): number | undefined {
+  return timeOf(progressConditionOf(rollout)?.lastUpdateTime) ?? createdAt(rollout);
+}
+
+/** The last time that anything happened to which the controller may still be responding. */
+export function lastActivityOf(subject: Subject): number | undefined {
+  const { rollout } = subject;
+  const minReady = (rollout.spec?.minReadySeconds ?? 0) * SECOND;
+  const replicaSets = knownAll(subject.replicaSets);
+  const pods = replicaSets.flatMap((replicaSet) => knownAll(subject.podsOf(replicaSet)));
+  const readiness = pods.map(({ status }) => {
+    const ready = conditionOf(status?.conditions, 'Ready');
+    const changed = timeOf(ready?.lastTransitionTime);
+    return changed && changed + (ready?.status === 'True' ? minReady : 0);
+  });
+  const creations = [...replicaSets, ...pods].map(createdAt);
+  return latest([lastProgressOf(subject), lastEditOf(rollout), ...readiness, ...creations]);
+}
+
+export function hasError({ findings }: Progress, ids?: RegExp): boolean {
+  return findings.some(({ id, severity }) => severity === 'error' && (ids?.test(id) ?? true));
+}
+
+/** The controller is down, fails or refuses the spec, so nothing else is to blame for what it leaves undone. */
+export function isUnattended({ rollout }: Subject, progress: Progress): boolean {
+  const refused = conditionOf(rollout.status?.conditions, 'InvalidSpec') !== undefined;
+  return refused || hasError(progress, /^(controller|plugin|ephemeral-label)-/);
+}
+
+/** The status describes the present, and what the controller has not done is not for want of trying. */
+export function isAttended(subject: Subject, progress: Progress): boolean {
+  return !isUnattended(subject, progress) && !unobservedWriteOf(subject);
+}

@@ -1,0 +1,22 @@
+import { groupBy } from '../../model/collections.js';
+import { defineKind, type ObjectOf } from '../../model/kind.js';
+import type { KubeObject } from '../../model/object.js';
+import { mapRead, type Read } from '../../model/read.js';
+import { record, text } from '../../model/shape.js';
+import type { Snapshot } from '../../model/snapshot.js';
+
+const AUTOSCALERS = defineKind(
+  { group: 'autoscaling', version: 'v2', kind: 'HorizontalPodAutoscaler', plural: 'horizontalpodautoscalers' },
+  { spec: record({ scaleTargetRef: record({ kind: text, name: text }) }) },
+);
+type Autoscaler = ObjectOf<typeof AUTOSCALERS>;
+
+function byTarget(snapshot: Snapshot, namespace: string): Read<Map<string, Autoscaler[]>> {
+  return mapRead(snapshot.list(AUTOSCALERS, namespace), (autoscalers) =>
+    groupBy(autoscalers, ({ spec }) => `${spec?.scaleTargetRef?.kind}/${spec?.scaleTargetRef?.name}`),
+  );
+}
+
+export function autoscalerOf(snapshot: Snapshot, { kind, metadata }: KubeObject): Read<Autoscaler | undefined> {
+  return mapRead(snapshot.memo(byTarget, metadata.namespace), (index) => index.get(`${kind}/${metadata.name}`)?.[0]);
+}

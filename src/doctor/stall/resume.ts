@@ -1,0 +1,14 @@
+import { syncToolOfManager, writersOf } from '../../model/writers.js';
+import type { Subject } from '../../rollout/subject.js';
+import type { Fix } from '../check.js';
+
+/** Lifts `spec.paused`, and warns if a sync would put it back. */
+export function resumeFix({ rollout, name }: Subject, summary: string): Fix {
+  const tool = writersOf(rollout, 'spec', 'paused')
+    .map(({ manager }) => syncToolOfManager(manager))
+    .find(Boolean);
+  return {
+    summary: tool ? `${summary} ${tool} set spec.paused, so unset it in Git too.` : summary,
+    steps: [{ rollouts: ['resume', name] }],
+  };
+}
