@@ -30,14 +30,8 @@ function secureOptions(server: URL, { ca, cert, key, servername, rejectUnauthori
 }
 
 async function agentFor(secure: boolean, proxy: URL | undefined): Promise<http.Agent> {
-  if (!proxy) return secure ? new https.Agent(POOL) : new http.Agent(POOL);
-  if (proxy.protocol.startsWith('socks')) {
-    const { SocksProxyAgent } = await import('socks-proxy-agent');
-    // As in Go, the proxy resolves the server's name.
-    return new SocksProxyAgent(proxy.href.replace(/^socks5:/, 'socks5h:'), { keepAlive: true });
-  }
-  const { HttpProxyAgent, HttpsProxyAgent } = await import('hpagent');
-  return new (secure ? HttpsProxyAgent : HttpProxyAgent)({ ...POOL, proxy });
+  if (proxy) return (await import('./proxy-agent.js')).proxyAgent(proxy, secure, POOL);
+  return secure ? new https.Agent(POOL) : new http.Agent(POOL);
 }
 
 export async function routeTo(server: URL, proxy: URL | undefined, tls: TlsSettings): Promise<Route> {
