@@ -40,7 +40,10 @@ test('an object is followed as it changes, goes and comes back, with no further 
 test('a list gains and loses members', async () => {
   const space = await sandbox();
   const labels = { matchLabels: { app: 'shop' } };
-  const { reaches } = following(await clusterOf(space), (snapshot) => need(snapshot.list(SERVICES, space.namespace, { labels })).length);
+  const { reaches } = following(
+    await clusterOf(space),
+    (snapshot) => need(snapshot.list(SERVICES, space.namespace, { labels })).length,
+  );
   await reaches(({ value }) => value === 0);
   const [a] = await Promise.all(['a', 'b'].map((name) => space.create(service(name, { app: 'shop' }))));
   await reaches(({ value }) => value === 2);
@@ -50,9 +53,9 @@ test('a list gains and loses members', async () => {
 
 test('watches come and go with what is read, and all end with the signal', async () => {
   const { space, a, shows, watching, stop } = await followNote();
-  await space.create(service('b', { note: 'of b' }));
+  await space.create(service('b', { note: 'of-b' }));
   await relabel(a, { next: 'b' });
-  await shows('of b');
+  await shows('of-b');
   await watching(2);
   await relabel(a, { next: null });
   await watching(1);
@@ -80,12 +83,12 @@ test('an outage is reported, with the last value, until it is over', async () =>
 
 test('a new read that fails later on is an outage, not the end', async () => {
   const { space, proxy, a, shows, reaches } = await followNote();
-  await space.create(service('b', { note: 'of b' }));
+  await space.create(service('b', { note: 'of-b' }));
   proxy.intercept = (call) => call.refuse(500);
   await relabel(a, { next: 'b' });
   expect((await reaches(({ disconnected }) => disconnected)).value).toBe('first');
   proxy.intercept = (call) => call.forward();
-  await shows('of b');
+  await shows('of-b');
 });
 
 test('a permission that is taken away ends it', async () => {

@@ -29,9 +29,9 @@ async function twoClusters() {
         ...as.map(([header, value]) => `${header.slice(12)}=${value}`).sort(),
       ];
       if (namespace) {
-world.seen.push([name + prefix, namespace, ...who].join(' '));
-return call.reply(200, 'application/json', JSON.stringify(bareRollout('shop')));
-}
+        world.seen.push([name + prefix, namespace, ...who].join(' '));
+        return call.reply(200, 'application/json', JSON.stringify({ ...bareRollout('shop'), metadata: { name: 'shop', namespace } }));
+      }
       call.url.pathname = call.url.pathname.replace(/^\/k8s\/one/, '');
       call.headers = { accept: call.headers.accept, authorization: `Bearer ${admin.token}` };
       return call.forward();

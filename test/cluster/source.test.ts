@@ -8,7 +8,8 @@ import { admin, sandbox } from './support/cluster.js';
 import { clusterOf } from './support/in-process.js';
 import { bareRollout, service } from './support/objects.js';
 
-const kindOf = (group, kind, version = undefined) => defineKind({ group, kind, plural: `${kind.toLowerCase()}s`, version }, {});
+const kindOf = (group, kind, version = undefined) =>
+  defineKind({ group, kind, plural: `${kind.toLowerCase()}s`, version }, {});
 const names = (read) => read.value.map(({ metadata }) => metadata.name);
 const paths = ({ proxy }) => proxy.calls.map(({ url }) => url.pathname);
 
@@ -18,7 +19,10 @@ async function read(space, compute, options = {}) {
 
 test('a long list comes in compressed pages over one connection, and starts again if a page has expired', async () => {
   const space = await (await sandbox()).proxied();
-  const padded = (index) => ({ ...service(`s${index}`), metadata: { name: `s${index}`, annotations: { text: 'x'.repeat(300) } } });
+  const padded = (index) => ({
+    ...service(`s${index}`),
+    metadata: { name: `s${index}`, annotations: { text: 'x'.repeat(300) } },
+  });
   await Promise.all(Array.from({ length: 510 }, (_, index) => space.create(padded(index))));
   const listAll = () => read(space, (snapshot, namespace) => snapshot.list(SERVICES, namespace));
 
@@ -36,7 +40,9 @@ test('queries go side by side', async () => {
   const space = await (await sandbox()).proxied();
   // Nothing is answered until all three have arrived.
   space.proxy.intercept = () => space.proxy.calls.length === 3 && space.proxy.calls.map((call) => call.forward());
-  const reads = await read(space, (snapshot, namespace) => ['a', 'b', 'c'].map((name) => snapshot.get(SERVICES, namespace, name)));
+  const reads = await read(space, (snapshot, namespace) =>
+    ['a', 'b', 'c'].map((name) => snapshot.get(SERVICES, namespace, name)),
+  );
   expect(reads).toEqual(Array(3).fill({ state: 'absent' }));
 });
 
@@ -45,20 +51,36 @@ test.each([
   ['on a server without aggregated discovery', true, 4],
 ])('versions are discovered %s, and what is not served costs no request', async (_, older, requests) => {
   const space = await (await sandbox()).proxied();
-  await space.create({ apiVersion: 'networking.istio.io/v1alpha3', kind: 'VirtualService', metadata: { name: 'shop' } });
+  await space.create({
+    apiVersion: 'networking.istio.io/v1alpha3',
+    kind: 'VirtualService',
+    metadata: { name: 'shop' },
+  });
   space.proxy.intercept = (call) => {
     if (older) call.headers.accept = 'application/json';
     return call.forward();
   };
-  const kinds = [['networking.istio.io', 'VirtualService'], ['networking.istio.io', 'Sidecar'], ['none.example', 'Thing']];
-  const reads = await read(space, (snapshot, namespace) => kinds.map((kind) => snapshot.list(kindOf(...kind), namespace)));
-  expect(reads).toMatchObject([{ value: [{ apiVersion: 'networking.istio.io/v1' }] }, { state: 'absent' }, { state: 'absent' }]);
+  const kinds = [
+    ['networking.istio.io', 'VirtualService'],
+    ['networking.istio.io', 'Sidecar'],
+    ['none.example', 'Thing'],
+  ];
+  const reads = await read(space, (snapshot, namespace) =>
+    kinds.map((kind) => snapshot.list(kindOf(...kind), namespace)),
+  );
+  expect(reads).toMatchObject([
+    { value: [{ apiVersion: 'networking.istio.io/v1' }] },
+    { state: 'absent' },
+    { state: 'absent' },
+  ]);
   expect(paths(space)).toHaveLength(requests + 1);
 });
 
 test('a list in a version that is not served is absent', async () => {
   const kind = kindOf('split.smi-spec.io', 'TrafficSplit', 'v1alpha4');
-  expect(await read(await sandbox(), (snapshot, namespace) => snapshot.list(kind, namespace))).toEqual({ state: 'absent' });
+  expect(await read(await sandbox(), (snapshot, namespace) => snapshot.list(kind, namespace))).toEqual({
+    state: 'absent',
+  });
 });
 
 test('names from objects never change the path', async () => {
@@ -85,7 +107,14 @@ test('what may not be read is unread, with the permission that is missing', asyn
 test('a log is bounded', async () => {
   const space = await (await sandbox()).proxied();
   space.proxy.intercept = (call) => call.reply(200, 'text/plain', 'last words\n');
-  const query = { log: 'application', namespace: space.namespace, pod: 'a', container: 'app', previous: true, tailLines: 5 };
+  const query = {
+    log: 'application',
+    namespace: space.namespace,
+    pod: 'a',
+    container: 'app',
+    previous: true,
+    tailLines: 5,
+  };
   expect(await read(space, (snapshot) => snapshot.log(query))).toEqual({ state: 'found', value: 'last words\n' });
   expect(space.proxy.calls[0].url.search).toMatch(/^\?container=app&previous=true&tailLines=5&limitBytes=\d+$/);
 });
@@ -105,7 +134,11 @@ describe('widening', () => {
   test('one list answers many queries', async () => {
     const space = await (await sandbox()).proxied();
     for (const app of ['a', 'b']) await space.create(service(app, { app }));
-    expect((await read(space, byLabel, { widen: 'namespace', allowStale: true })).map(names)).toEqual([['a'], ['b'], []]);
+    expect((await read(space, byLabel, { widen: 'namespace', allowStale: true })).map(names)).toEqual([
+      ['a'],
+      ['b'],
+      [],
+    ]);
     expect(space.proxy.calls.map(({ url }) => url.search)).toEqual(['?limit=500&resourceVersion=0']);
   });
 
@@ -113,7 +146,9 @@ describe('widening', () => {
     const space = await (await sandbox()).proxied();
     await space.create(service('a'));
     const compute = (snapshot, own) =>
-      [own, 'x', 'y', 'z'].flatMap((namespace) => ['a', 'b'].map((name) => snapshot.get(SERVICES, namespace, name).state));
+      [own, 'x', 'y', 'z'].flatMap((namespace) =>
+        ['a', 'b'].map((name) => snapshot.get(SERVICES, namespace, name).state),
+      );
     expect(await read(space, compute, { widen: 'cluster' })).toEqual(['found', ...Array(7).fill('absent')]);
     expect(paths(space)).toEqual(['/api/v1/services']);
 
@@ -124,7 +159,9 @@ describe('widening', () => {
   test('Secrets are never listed for it', async () => {
     const space = await (await sandbox()).proxied();
     const secrets = kindOf('', 'Secret', 'v1');
-    await read(space, (snapshot, namespace) => ['a', 'b'].map((name) => snapshot.get(secrets, namespace, name)), { widen: 'cluster' });
+    await read(space, (snapshot, namespace) => ['a', 'b'].map((name) => snapshot.get(secrets, namespace, name)), {
+      widen: 'cluster',
+    });
     expect(space.proxy.calls.map(({ name }) => name).sort()).toEqual(['a', 'b']);
   });
 });
@@ -135,7 +172,10 @@ describe('a write', () => {
     const rollout = await space.create(bareRollout('shop'));
     const cluster = await clusterOf(space, { requestTimeout: 0 });
     const patch = (fields = {}, options = {}) =>
-      cluster.patch({ kind: ROLLOUTS, namespace: space.namespace, name: 'shop', body: { spec: { paused: true } }, ...fields }, options);
+      cluster.patch(
+        { kind: ROLLOUTS, namespace: space.namespace, name: 'shop', body: { spec: { paused: true } }, ...fields },
+        options,
+      );
     return { proxy: space.proxy, rollout, patch };
   }
 
@@ -143,10 +183,14 @@ describe('a write', () => {
     const { rollout, patch } = await writer();
     expect((await patch({}, { dryRun: true })).spec.paused).toBe(true);
     expect((await admin.get(rollout)).spec.paused).toBeUndefined();
-    await expect(patch({ body: { metadata: { resourceVersion: '1' } } })).rejects.toMatchObject({ failure: 'conflict' });
+    await expect(patch({ body: { metadata: { resourceVersion: '1' } } })).rejects.toMatchObject({
+      failure: 'conflict',
+    });
     await expect(patch({ name: 'gone' })).rejects.toMatchObject({ failure: 'not-found' });
     await expect(patch({ name: '..' })).rejects.toMatchObject({ failure: 'invalid' });
-    await expect(patch({ kind: kindOf('none.example', 'Thing', 'v1') })).rejects.toMatchObject({ failure: 'not-served' });
+    await expect(patch({ kind: kindOf('none.example', 'Thing', 'v1') })).rejects.toMatchObject({
+      failure: 'not-served',
+    });
   });
 
   test.each([
