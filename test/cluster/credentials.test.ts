@@ -138,6 +138,11 @@ test('a watch takes up a new login, and keeps its cluster when the current conte
   expect(elsewhere.proxy.calls).toEqual([]);
 });
 
+test('--token wins over a tokenFile', async () => {
+  const user = { tokenFile: scratchFile('token', 'revoked') };
+  expect((await getAs(await shop(), user, ['--token', admin.token])).code).toBe(0);
+});
+
 test('impersonating someone who may not is refused in those words', async () => {
   const { stderr } = await (await (await shop()).as('view')).run(['get', 'shop', '--as', 'root']);
   expect(stderr).toMatch(/forbidden.*cannot impersonate/);

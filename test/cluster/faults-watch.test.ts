@@ -44,7 +44,9 @@ test("a plugin's credential that expires during a watch is renewed", async () =>
   const credential = (token) => JSON.stringify({ apiVersion, kind: 'ExecCredential', status: { token } });
   const file = scratchFile('credential.json', credential(admin.token));
   const user = { exec: { apiVersion, command: 'cat', args: [file], interactiveMode: 'Never' } };
-  const { proxy, run, say } = await watching(GET, (space) => writeFileSync(space.kubeconfig, JSON.stringify(space.config({ user }))));
+  const { proxy, run, say } = await watching(GET, (space) =>
+    writeFileSync(space.kubeconfig, JSON.stringify(space.config({ user }))),
+  );
   writeFileSync(file, credential('renewed'));
   proxy.intercept = (call) => {
     if (call.headers.authorization !== 'Bearer renewed') return call.refuse(401);

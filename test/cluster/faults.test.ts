@@ -79,12 +79,22 @@ test.each([
 ])('one %s goes unnoticed', async (_, fault) => {
   const space = await shop();
   space.proxy.intercept = (call) => (space.proxy.calls.length === 1 ? fault(call) : call.forward());
-  expect(await space.run(['get', 'shop'])).toMatchObject({ code: 0, stderr: '', stdout: expect.stringContaining('Healthy') });
+  expect(await space.run(['get', 'shop'])).toMatchObject({
+    code: 0,
+    stderr: '',
+    stdout: expect.stringContaining('Healthy'),
+  });
 });
 
 test('a new revision during promote is not promoted', async () => {
   const pauseConditions = [{ reason: 'CanaryPauseStep', startTime: '2026-01-01T00:00:00Z' }];
-  const space = await shop({ phase: 'Paused', currentPodHash: 'bbb', currentStepIndex: 1, controllerPause: true, pauseConditions });
+  const space = await shop({
+    phase: 'Paused',
+    currentPodHash: 'bbb',
+    currentStepIndex: 1,
+    controllerPause: true,
+    pauseConditions,
+  });
   space.proxy.intercept = async (call) => {
     if (call.method === 'PATCH') {
       const metadata = { annotations: { 'rollout.argoproj.io/revision': '2' } };
@@ -94,7 +104,11 @@ test('a new revision during promote is not promoted', async () => {
     return call.forward();
   };
   expect(await space.run(['promote', 'shop'])).toMatchObject({ code: 1, stderr: expect.stringMatching(/revision/) });
-  expect((await admin.get(space.rollout)).status).toMatchObject({ currentPodHash: 'ccc', currentStepIndex: 1, pauseConditions });
+  expect((await admin.get(space.rollout)).status).toMatchObject({
+    currentPodHash: 'ccc',
+    currentStepIndex: 1,
+    pauseConditions,
+  });
 });
 
 test('escape sequences in status.message never reach the terminal', async () => {

@@ -30,7 +30,11 @@ async function twoClusters() {
       ];
       if (namespace) {
         world.seen.push([name + prefix, namespace, ...who].join(' '));
-        return call.reply(200, 'application/json', JSON.stringify({ ...bareRollout('shop'), metadata: { name: 'shop', namespace } }));
+        return call.reply(
+          200,
+          'application/json',
+          JSON.stringify({ ...bareRollout('shop'), metadata: { name: 'shop', namespace } }),
+        );
       }
       call.url.pathname = call.url.pathname.replace(/^\/k8s\/one/, '');
       call.headers = { accept: call.headers.accept, authorization: `Bearer ${admin.token}` };
@@ -144,11 +148,6 @@ describe('kubectl and the plugin reach the same cluster, as the same user', () =
       'tokenFile over token',
       'a ns-a Bearer filed',
       ownFile('own/token', 'filed\n', userIs({ token: 'inline', tokenFile: 'token' })),
-    ],
-    [
-      '--token over tokenFile',
-      'a ns-a Bearer given',
-      ownFile('own/token', 'filed\n', userIs({ tokenFile: 'token' }, '--token=given')),
     ],
     ['a user name and password', `a ns-a Basic ${btoa('kim:pass')}`, userIs({ username: 'kim', password: 'pass' })],
     ['a credential plugin', 'a ns-a Bearer from-plugin', userIs({ exec })],
