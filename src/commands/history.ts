@@ -1,7 +1,59 @@
 import type { Command } from 'commander';
+import { notShownLines } from '../render/header.js';
+import { comparisonLines, revisionLines, unifiedDiffOf } from '../render/history.js';
+import { paragraphs } from '../render/line.js';
+import { comparisonOf, historyOf } from '../rollout/history.js';
+import { findSubject } from '../rollout/lookup.js';
+import { load } from '../source/load.js';
+import type { Context } from './shared/context.js';
+import { outputOption, wholeNumber, withExamples } from './shared/flags.js';
+import { type InputFlags, openInput, withFileFlags } from './shared/input.js';
+import { rolloutName } from './shared/names.js';
 
-export function define(command: Command): void {
-  command.action(() => {
-    throw new Error(`${command.name()} is not built yet`);
+interface Flags extends InputFlags {
+  revision?: number;
+  output?: 'json' | 'yaml';
+}
+
+async function history(context: Context, name: string, flags: Flags): Promise<void> {
+  const input = await openInput(context, flags);
+  const { value } = await load(input.source, (snapshot) => {
+    const subject = findSubject(snapshot, input.namespace, name);
+    return {
+      subject,
+      ...historyOf(subject),
+      comparison: flags.revision ? comparisonOf(subject, flags.revision) : null,
+    };
   });
+  const { subject, unread, comparison } = value;
+  const revisions = value.revisions.filter(({ revision }) => !comparison || revision === comparison.chosen.revision);
+  if (flags.output) {
+    context.out.data(flags.output, {
+      ...{ namespace: subject.namespace, name, revisions },
+      comparison: comparison && {
+        ...comparison.chosen,
+        currentRevision: comparison.current.revision,
+        diff: unifiedDiffOf(comparison)
+          .map((line) => `${line}\n`)
+          .join(''),
+      },
+      unread: unread.map(({ what, cause, reason }) => ({ what, cause, reason })),
+    });
+  } else if (revisions.length === 0) context.err.line(`rollout '${name}' has no revision yet.`);
+  else {
+    const diff = comparison ? comparisonLines(comparison) : [];
+    context.out.lines(paragraphs(revisionLines(revisions, subject.now), diff, notShownLines(unread)));
+  }
+}
+
+export function define(command: Command, context: Context): void {
+  command
+    .argument('<name>', 'the Rollout')
+    .option('--revision <number>', "show how this revision's pod template differs from the current one", wholeNumber)
+    .addOption(outputOption('json', 'yaml'))
+    .action((name: string, flags: Flags) => history(context, rolloutName(name), flags));
+  withExamples(withFileFlags(command), [
+    ['List the revisions, newest first', 'history shop'],
+    ['See what going back to revision 6 would change', 'history shop --revision 6'],
+  ]);
 }

@@ -14,7 +14,7 @@ export function hasMissedDeadline({ status }: Rollout): boolean {
 }
 
 /** A retry makes a new run for the same place in the strategy, and only the last one counts. */
-function lastAttempts(tests: (AnalysisRun | Experiment)[]): (AnalysisRun | Experiment)[] {
+export function lastAttempts(tests: (AnalysisRun | Experiment)[]): (AnalysisRun | Experiment)[] {
   const created = ({ metadata }: AnalysisRun | Experiment): number => timeOf(metadata.creationTimestamp) ?? 0;
   const newestFirst = tests.toSorted(
     (a, b) => created(b) - created(a) || b.metadata.name.length - a.metadata.name.length,

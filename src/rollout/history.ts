@@ -1,0 +1,102 @@
+import type { AnalysisRun, Experiment } from '../model/kinds/analysis.js';
+import type { PodTemplate } from '../model/kinds/pod.js';
+import type { ReplicaSet } from '../model/kinds/workloads.js';
+import { known, knownAll, needAll, type Unread } from '../model/read.js';
+import { enumerate } from '../model/wording.js';
+import { lastAttempts, revisionFailureOf } from './revision-outcome.js';
+import { revisionTemplateOf, withoutDefaults } from './revision-template.js';
+import { hashOf, type Role, revisionOf, rolesOf } from './revisions.js';
+import type { Subject } from './subject.js';
+
+const CHANGE_CAUSE_ANNOTATION = 'kubernetes.io/change-cause';
+const FORMER_REVISIONS_ANNOTATION = 'rollout.argoproj.io/revision-history';
+/** Worst first. */
+const TEST_RESULTS = ['Failed', 'Error', 'Inconclusive', 'Running', 'Pending', 'Terminated', 'Successful'];
+
+/** A revision whose ReplicaSet still exists. This is JSON output too, so each field is a promise. */
+export interface Revision {
+  revision: number;
+  /** The numbers that it had before it was rolled back to. */
+  formerly: number[];
+  replicaSet: string;
+  current: boolean;
+  roles: Role[];
+  images: string[];
+  pods: number;
+  createdAt: string | null;
+  changeCause: string | null;
+  /** The worst result of its AnalysisRuns and Experiments. */
+  analysis: string | null;
+  failure: string | null;
+}
+
+export interface History {
+  /** Newest first. */
+  revisions: Revision[];
+  /** What `analysis` had to go without. */
+  unread: Unread[];
+}
+
+/** Two pod templates, without what the controller and the API server added. */
+export interface Comparison {
+  current: { revision: number; template: PodTemplate };
+  chosen: { revision: number; template: PodTemplate };
+}
+
+/** A run that was cut short reads Successful. Only for one in the background is that its usual end. */
+function resultOf({ metadata, spec, status }: AnalysisRun | Experiment): string {
+  const wasCutShort = spec?.terminate && metadata.labels?.['rollout-type'] !== 'Background';
+  return wasCutShort && status?.phase === 'Successful' ? 'Terminated' : (status?.phase ?? 'Pending');
+}
+
+function formerRevisionsOf({ metadata }: ReplicaSet): number[] {
+  return (metadata.annotations?.[FORMER_REVISIONS_ANNOTATION]?.match(/\d+/g) ?? []).map(Number);
+}
+
+export function historyOf(subject: Subject): History {
+  const { rollout } = subject;
+  const reads = [subject.analysisRuns, subject.experiments];
+  const tests = reads.flatMap((read) => knownAll<AnalysisRun | Experiment>(read));
+  const revisions = needAll(subject.replicaSets).map((replicaSet): Revision => {
+    const { metadata, spec, status } = replicaSet;
+    const revision = revisionOf(replicaSet);
+    const results = lastAttempts(tests.filter((test) => revisionOf(test) === revision)).map(resultOf);
+    return {
+      revision,
+      formerly: formerRevisionsOf(replicaSet),
+      replicaSet: metadata.name,
+      current: replicaSet === known(subject.newReplicaSet),
+      roles: rolesOf(rollout, hashOf(replicaSet)),
+      images: (spec?.template?.spec?.containers ?? []).flatMap(({ image }) => image ?? []),
+      pods: status?.replicas ?? 0,
+      createdAt: metadata.creationTimestamp ?? null,
+      changeCause: metadata.annotations?.[CHANGE_CAUSE_ANNOTATION] || null,
+      analysis: TEST_RESULTS.find((result) => results.includes(result)) ?? null,
+      failure: revisionFailureOf(subject, replicaSet) ?? null,
+    };
+  });
+  return {
+    revisions: revisions.sort((a, b) => b.revision - a.revision),
+    unread: reads.flatMap((read) => (read.state === 'unread' && read.cause !== 'not-in-files' ? [read] : [])),
+  };
+}
+
+/** A revision that was rolled back to is also found by a number that it once had. */
+export function comparisonOf(subject: Subject, revision: number): Comparison {
+  const replicaSets = needAll(subject.replicaSets).toSorted((a, b) => revisionOf(b) - revisionOf(a));
+  const chosen =
+    replicaSets.find((it) => revisionOf(it) === revision) ??
+    replicaSets.find((it) => formerRevisionsOf(it).includes(revision));
+  if (!chosen) {
+    const kept = enumerate(
+      replicaSets.map((it) => String(revisionOf(it))),
+      10,
+    );
+    throw new Error(`unable to find specified revision ${revision} in history${kept ? `, which holds ${kept}` : ''}`);
+  }
+  const sideOf = (replicaSet: ReplicaSet): Comparison['chosen'] => ({
+    revision: revisionOf(replicaSet),
+    template: withoutDefaults(revisionTemplateOf(replicaSet)),
+  });
+  return { current: sideOf(known(subject.newReplicaSet) ?? replicaSets[0] ?? chosen), chosen: sideOf(chosen) };
+}
