@@ -1,0 +1,146 @@
+// `npm run bench [-- PART...]`: builds namespaces on a real API server and prints the tables of docs/performance.md.
+// The parts are startup, commands, live, growth and files; by default all run.
+import { spawnSync } from 'node:child_process';
+import { mkdtempSync, openSync, rmSync, statSync } from 'node:fs';
+import { cpus, tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { build } from 'esbuild';
+import { fill } from './fill.mjs';
+import { measureLive } from './live.mjs';
+import { race } from './race.mjs';
+
+const inProject = (path) => fileURLToPath(new URL(`../${path}`, import.meta.url));
+const program = inProject('bin/kubectl-rollouts');
+const ours = (...args) => [process.execPath, program, ...args];
+// No controller runs here, which doctor may rightly report.
+const doctor = (...args) => ours('doctor', ...args, '--fail-on', 'never');
+
+function printTable(title, headings, rows) {
+  const lines = [headings, headings.map(() => '---'), ...rows].map((cells) => `| ${cells.join(' | ')} |`);
+  console.log(`\n${title}\n\n${lines.join('\n')}`);
+}
+
+/** The tests' control plane. Node 20 cannot import TypeScript, so it is bundled first, as deep as its source lies. */
+async function withServer(use) {
+  const outfile = inProject('.tools/bench/support/control-plane.mjs');
+  const entryPoints = [inProject('test/cluster/support/control-plane.ts')];
+  await build({ entryPoints, outfile, bundle: true, packages: 'external', format: 'esm', platform: 'node' });
+  const folder = mkdtempSync(join(tmpdir(), 'rollouts-bench-'));
+  const { kubeconfig, stop } = await (await import(outfile)).startControlPlane(folder);
+  try {
+    await use(kubeconfig, folder);
+  } finally {
+    await stop();
+    rmSync(folder, { recursive: true, force: true });
+  }
+}
+
+function startup() {
+  const [node, help] = race([[process.execPath, '-e', '0'], ours('--help')]).map(({ milliseconds }) => milliseconds);
+  printTable(
+    'Start-up',
+    ['`node -e 0`', '`--help`', 'Ratio', 'Target'],
+    [[`${node.toFixed(0)} ms`, `${help.toFixed(0)} ms`, (help / node).toFixed(2), 2]],
+  );
+}
+
+/** Each target is the most that ours may take of the Go plugin's time and memory. It has no doctor, so `get` stands in. */
+const COMMANDS = [
+  ['small', 'get', 1.25, 1],
+  ['small', 'status', 1.1, 1],
+  ['small', 'doctor NAME', 2, 1.2],
+  ['large', 'get', 0.33, 0.35],
+  ['large', 'status', 0.25, 0.3],
+  ['large', 'list', 0.6, 1.2],
+  ['large', 'doctor NAME', 1, 0.5],
+  ['large', 'doctor', 4, 2],
+];
+const WORDS = {
+  get: ['get', 'rollout', 'app-0', '--no-color'],
+  status: ['status', 'app-0'],
+  list: ['list', 'rollouts'],
+};
+
+function commands(kubeconfig) {
+  const hasGoPlugin = !spawnSync('kubectl-argo-rollouts', ['version']).error;
+  const peerOf = (name) => {
+    if (hasGoPlugin) return ['kubectl-argo-rollouts', ...(WORDS[name] ?? WORDS.get)];
+    return [
+      'kubectl',
+      'get',
+      'rollouts',
+      ...(name === 'list' || name === 'doctor' ? [] : ['app-0']),
+      '--cache-dir',
+      `${kubeconfig}.cache`,
+    ];
+  };
+  const rows = COMMANDS.map(([namespace, name, ...targets]) => {
+    const own = WORDS[name] ? ours(...WORDS[name]) : doctor(...(name === 'doctor' ? [] : ['app-0']));
+    const [mine, theirs] = race(
+      [own, peerOf(name)].map((argv) => [...argv, '-n', namespace]),
+      kubeconfig,
+    );
+    const cells = ['milliseconds', 'megabytes'].flatMap((measure, index) => {
+      const ratio = mine[measure] / theirs[measure];
+      const target = hasGoPlugin ? ` (${targets[index]}${ratio > targets[index] ? ', **missed**' : ''})` : '';
+      return [`${mine[measure].toFixed(0)} / ${theirs[measure].toFixed(0)}`, ratio.toFixed(2) + target];
+    });
+    return [namespace === 'small' ? 1 : 500, `\`${name}\``, ...cells];
+  });
+  const ratio = hasGoPlugin ? 'Ratio (target)' : 'Ratio';
+  printTable(
+    `Ours / ${hasGoPlugin ? 'the Go plugin' : 'kubectl get'}`,
+    ['Rollouts', 'Command', 'Time, ms', ratio, 'Memory, MB', ratio],
+    rows,
+  );
+}
+
+async function live(kubeconfig) {
+  printTable('Live views', ['Measure', 'Result'], Object.entries(await measureLive({ kubeconfig, program })));
+}
+
+function files(kubeconfig, folder) {
+  const rows = ['json', 'yaml'].map((format) => {
+    const dump = join(folder, `dump.${format}`);
+    const words = ['get', 'rollouts,replicasets,pods,services', '-A', '--show-managed-fields', '-o', format];
+    spawnSync('kubectl', [...words, '--kubeconfig', kubeconfig, '--cache-dir', `${kubeconfig}.cache`], {
+      stdio: ['ignore', openSync(dump, 'w'), 'inherit'],
+    });
+    const [{ milliseconds, megabytes }] = race([doctor('-f', dump)], undefined, 3);
+    return [format, (statSync(dump).size / 1e6).toFixed(0), (milliseconds / 1000).toFixed(1), megabytes.toFixed(0)];
+  });
+  printTable('`doctor -f` on a dump of 1,000 Rollouts', ['Format', 'Size, MB', 'Time, s', 'Memory, MB'], rows);
+}
+
+async function growth(kubeconfig) {
+  const rows = [];
+  let filled = 0;
+  for (const total of [100, 250, 500, 1000]) {
+    await fill(kubeconfig, `up-to-${total}`, total - filled);
+    filled = total;
+    const [{ milliseconds, megabytes }] = race([doctor('-A')], kubeconfig, 3);
+    rows.push([total, milliseconds.toFixed(0), (milliseconds / total).toFixed(1), megabytes.toFixed(0)]);
+  }
+  printTable('`doctor -A`', ['Rollouts', 'Time, ms', 'For each, ms', 'Memory, MB'], rows);
+}
+
+const asked = process.argv.slice(2);
+const wanted = (...parts) => asked.length === 0 || parts.some((part) => asked.includes(part));
+
+console.log(`Node ${process.version}, ${cpus().length} cores of ${cpus()[0].model}`);
+if (wanted('startup')) startup();
+if (wanted('commands', 'live')) {
+  await withServer(async (kubeconfig) => {
+    await fill(kubeconfig, 'small', 1);
+    await fill(kubeconfig, 'large', 500);
+    if (wanted('commands')) commands(kubeconfig);
+    if (wanted('live')) await live(kubeconfig);
+  });
+}
+if (wanted('growth', 'files')) {
+  await withServer(async (kubeconfig, folder) => {
+    await growth(kubeconfig);
+    if (wanted('files')) files(kubeconfig, folder);
+  });
+}
