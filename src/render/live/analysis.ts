@@ -1,6 +1,6 @@
 import type { MeasurementView, MetricView } from '../../rollout/metrics.js';
 import { healthOfPhase } from '../../rollout/tree-node.js';
-import { joinSpans, type Line, type Span, type Tone, toned } from '../line.js';
+import { type Line, type Span, type Tone, toned } from '../line.js';
 import { table } from '../table.js';
 import { healthIcon } from '../tree.js';
 import { clip } from './fit.js';
@@ -46,21 +46,24 @@ function latestOf({ measurements }: MetricView): Span {
   return toned(latest.phase === 'Successful' ? 'strong' : (TONES[latest.phase] ?? 'bad'), text);
 }
 
-function conditionOf({ successCondition, failureCondition, measurements }: MetricView): Line {
+function conditionOf({ successCondition, failureCondition, measurements, limits, totals, dryRun }: MetricView): Span {
   const latest = measurements.at(-1);
-  if (latest?.phase === 'Error' && latest.message) return [latest.message];
-  const parts = [successCondition && `needs ${successCondition}`, failureCondition && `fails if ${failureCondition}`];
-  return [toned('muted', parts.filter(Boolean).join('; ').replace(/\s+/g, ' '))];
+  if (latest?.phase === 'Error' && latest.message) return latest.message;
+  const parts = [
+    dryRun && 'dry run',
+    successCondition && `needs ${successCondition}`,
+    failureCondition && `fails if ${failureCondition}`,
+    totals.failed > 0 && limits.failed && `${limits.failed} may fail`,
+  ];
+  return toned('muted', parts.filter(Boolean).join('; ').replace(/\s+/g, ' '));
 }
 
-function setbacksOf({ totals: { failed, inconclusive }, limits, dryRun }: MetricView): Line {
-  const allowed = (limit: number | null): string => (limit ? ` (${limit} allowed)` : '');
-  const notes = [
-    ...(failed > 0 ? [toned('bad', `${failed} failed${allowed(limits.failed)}`)] : []),
-    ...(inconclusive > 0 ? [toned('caution', `${inconclusive} inconclusive${allowed(limits.inconclusive)}`)] : []),
-    ...(dryRun ? ['dry run'] : []),
+/** Without colour, the sparkline does not tell which measurements missed. */
+function setbacksOf({ totals: { failed, inconclusive } }: MetricView): Line {
+  return [
+    toned('bad', failed > 0 ? `✖ ${failed}  ` : ''),
+    toned('caution', inconclusive > 0 ? `? ${inconclusive}  ` : ''),
   ];
-  return notes.length > 0 ? [...joinSpans(notes, ', '), '  '] : [];
 }
 
 /** A line for each metric, those with setbacks first. */
@@ -72,7 +75,7 @@ export function analysisLines(metrics: MetricView[], width: number): Line[] {
       clip([healthIcon(healthOfPhase(metric.phase)), ` ${metric.name}`], Math.floor(width * 0.3)),
       sparkline(metric, width < 100 ? 10 : 20),
       clip([latestOf(metric)], Math.max(10, Math.floor(width / 7))),
-      [...setbacksOf(metric), ...conditionOf(metric)],
+      [...setbacksOf(metric), conditionOf(metric)],
     ]);
   return table(rows);
 }

@@ -1,7 +1,6 @@
 import type { LiveRollout } from '../../doctor/live/rollout.js';
 import type { Report } from '../../doctor/report.js';
 import { eventTime, type KubeEvent } from '../../model/kinds/core.js';
-import { formatSpan, MINUTE } from '../../model/time.js';
 import { healthOfPhase } from '../../rollout/tree-node.js';
 import { findingTitle } from '../doctor/findings.js';
 import { verdictLine } from '../doctor/verdict.js';
@@ -13,18 +12,20 @@ import { analysisLines } from './analysis.js';
 import { clip, firstOf, LABEL_WIDTH, labelled, type Pane, type Size, sideBySide, spaced, stack, wrap } from './fit.js';
 import { timelineLines } from './timeline.js';
 import { trafficLines } from './traffic.js';
-import { fittedTreeLines } from './tree.js';
+import { calmAge, fittedTreeLines } from './tree.js';
 
 /** From this width on, the events stand beside the tree. */
 const WIDTH_FOR_COLUMNS = 170;
 const TREE_COLUMN = 104;
+/** From this height on, blank lines part the blocks at the top. */
+const HEIGHT_FOR_AIR = 40;
 const ALL = Number.POSITIVE_INFINITY;
 
 /** Doctor's first finding and its fix. The verdict line often quotes the finding, which is then not told twice. */
 function findingLines({ findings, summary }: Report, width: number, height: number): Line[] {
   const [first, ...others] = findings.filter(({ severity }) => severity !== 'info');
   if (!first) return [];
-  const isQuoted = summary.includes(first.summary);
+  const isQuoted = summary.includes(first.summary) || first.summary.includes(first.headline ?? summary);
   const title = isQuoted ? [] : wrap(findingTitle(first), width - 2, { hanging: 2, most: Math.min(height, 3) });
   const notes = [isQuoted && first.id, others.length > 0 && `${others.length} more`].filter(Boolean).join(', and ');
   const fix = [toned('strong', 'Fix: '), first.fix?.summary ?? '', toned('muted', notes && `  [${notes}]`)];
@@ -33,19 +34,19 @@ function findingLines({ findings, summary }: Report, width: number, height: numb
 
 function statusLines({ summary: { phase, message, replicas } }: LiveRollout, width: number, height: number): Line[] {
   const { desired, updated, available } = replicas;
-  const pods = toned('muted', `  ${desired} desired, ${updated} updated, ${available} available`);
-  const status = [...statusCell(phase, healthOfPhase(phase)), message && ` - ${message}`, pods];
-  return wrap(status, width, { most: height });
+  const pods = toned('muted', `${desired} desired, ${updated} updated, ${available} available`);
+  const status = [...statusCell(phase, healthOfPhase(phase)), message && ` - ${message}`];
+  if (widthOf([...status, '  ', pods]) <= width) return [[...status, '  ', pods]];
+  return [...wrap(status, width, { most: height }), [pods]].slice(0, height);
 }
 
-/** Newest first. Ages are in minutes, so that an idle screen stays still. */
+/** Newest first. */
 function eventLines(events: KubeEvent[], now: number, width: number, height: number): Line[] {
   const rows = events.slice(Math.max(0, events.length - height)).map((event) => {
-    const age = Math.floor((now - eventTime(event)) / MINUTE) * MINUTE;
     const repeats = event.series?.count ?? event.count ?? 1;
     const text = event.message || event.reason || '';
     return [
-      toned('muted', age > 0 ? formatSpan(age) : '<1m'),
+      toned('muted', calmAge(eventTime(event), now)),
       [event.type === 'Warning' ? toned('caution', '⚠ ') : '', text, toned('muted', repeats > 1 ? ` ×${repeats}` : '')],
     ];
   });
@@ -62,14 +63,15 @@ export function rolloutLines(view: LiveRollout, { columns, rows }: Size): Line[]
   const routes = trafficLines(report, inner);
   const metrics = analysisLines(view.metrics, inner);
   const isWide = columns >= WIDTH_FOR_COLUMNS;
+  const airy = (pane: Pane): Pane => (rows >= HEIGHT_FOR_AIR ? spaced(pane) : pane);
 
   const verdict: Pane = (height) => wrap(verdictLine(report), columns, { hanging: 2, most: height });
   const finding: Pane = (height) => findingLines(report, columns, height);
   const gap: Pane = () => [[]];
   const status: Pane = (height) => labelled('Status', statusLines(view, inner, height));
-  const steps: Pane = (height) => labelled('Steps', stages.slice(0, height));
-  const traffic: Pane = (height) => labelled('Traffic', firstOf(routes, height, 'routes'));
-  const analysis: Pane = (height) => labelled('Analysis', firstOf(metrics, height, 'metrics'));
+  const steps = airy((height) => labelled('Steps', stages.slice(0, height)));
+  const traffic = airy((height) => labelled('Traffic', firstOf(routes, height, 'routes')));
+  const analysis = airy((height) => labelled('Analysis', firstOf(metrics, height, 'metrics')));
   const unread: Pane = (height) => notShownLines(view.unread).slice(0, height);
   const pods = spaced((height) => {
     if (!isWide) return fittedTreeLines(tree, now, columns, height);
@@ -92,6 +94,7 @@ export function rolloutLines(view: LiveRollout, { columns, rows }: Size): Line[]
       [analysis, 2],
       [gap, 1],
       [traffic, 3],
+      [steps, 3],
       [verdict, 3],
       [pods, 8],
       [analysis, 4],

@@ -1,3 +1,4 @@
+import { formatSpan, MINUTE, timeOf } from '../../model/time.js';
 import type { TreeNode } from '../../rollout/tree-node.js';
 import { type Line, toned, widthOf } from '../line.js';
 import { type Cell, table } from '../table.js';
@@ -16,8 +17,16 @@ interface Row {
 
 const asLine = (cell: Cell | undefined): Line => (Array.isArray(cell) ? cell : [cell ?? '']);
 
+/** An age that stops counting seconds after a minute, so that on a quiet screen only news moves. */
+export function calmAge(time: number | undefined, now: number): string {
+  if (time === undefined) return '';
+  const age = now - time;
+  return age >= MINUTE && age < 10 * MINUTE ? `${Math.floor(age / MINUTE)}m` : formatSpan(age);
+}
+
 function cellsOf({ node, branch }: Row, now: number, withKind: boolean): Line[] {
-  const [name, kind, status, age, info] = treeRow(node, branch, now).map(asLine);
+  const [name, kind, status, , info] = treeRow(node, branch, now).map(asLine);
+  const age = calmAge(timeOf(node.createdAt ?? undefined), now);
   const { replicas } = node;
   const pods = replicas?.desired ? `${info?.length ? ',' : ''}available:${replicas.available}/${replicas.desired}` : '';
   return [name, ...(withKind ? [kind] : []), status, age, [...(info ?? []), pods]].map(asLine);
