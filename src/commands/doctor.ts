@@ -57,7 +57,7 @@ async function doctor(context: Context, words: string[], flags: Flags): Promise<
   if (flags.output) context.out.data(flags.output, doctorJson(reports, snapshot, input.connection));
   else if (only && !second) context.out.lines(reportLines(only, input.connection));
   else context.out.lines(triageLines(reports, input.connection));
-  context.exitCode = exitCodeOf(reports, flags);
+  context.exitCode ||= exitCodeOf(reports, flags);
 }
 
 export function define(command: Command, context: Context): void {

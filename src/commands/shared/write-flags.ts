@@ -17,14 +17,16 @@ function dryRunMode(value: string): string {
   throw new InvalidArgumentError('Use --dry-run=client or --dry-run=server.');
 }
 
+export function dryRunOption(): Option {
+  return new Option('--dry-run [mode]', 'change nothing: "client" shows the write, "server" also has it checked')
+    .preset('client')
+    .argParser(dryRunMode);
+}
+
 /** `--dry-run`, `--wait` and `--timeout`. */
 export function withSendingFlags(command: Command, waitsUntil: string): Command {
-  const dryRun = new Option(
-    '--dry-run [mode]',
-    'change nothing: "client" shows the write, "server" also has it checked',
-  );
   return command
-    .addOption(dryRun.preset('client').argParser(dryRunMode))
+    .addOption(dryRunOption())
     .option('--wait', `wait until ${waitsUntil}`)
     .option('--timeout <duration>', 'give up waiting after this long, and exit 1', duration);
 }

@@ -1,0 +1,99 @@
+import { createInterface } from 'node:readline';
+import type { Offer } from '../../doctor/repair/offers.js';
+import { Outdated, repairWrite } from '../../doctor/repair/write.js';
+import type { Report } from '../../doctor/report.js';
+import { refLabel } from '../../model/object.js';
+import { count, enumerate, messageOf } from '../../model/wording.js';
+import { offerLines } from '../../render/doctor/repair.js';
+import { toned } from '../../render/line.js';
+import type { Output } from '../../render/output.js';
+import { commandOf } from '../../render/shell.js';
+import { applyWrite } from '../shared/apply.js';
+import type { Context } from '../shared/context.js';
+import { dryRunSuffix } from '../shared/write-report.js';
+
+export interface Repair {
+  context: Context;
+  /** Where the story of the repair goes. */
+  log: Output;
+  yes: boolean | undefined;
+  dryRun: 'client' | 'server' | undefined;
+  diagnoseAgain(): Promise<Report>;
+}
+
+interface Result {
+  /** How many patches went through. */
+  sent: number;
+  ending: 'done' | 'declined' | 'outdated' | 'failed';
+}
+
+/** Anything but yes is no, Ctrl-C and Ctrl-D included. */
+function ask({ process }: Context, question: string): Promise<boolean> {
+  const terminal = createInterface({ input: process.stdin, output: process.stderr });
+  return new Promise((resolve) => {
+    terminal.on('close', () => resolve(false));
+    terminal.question(`${question} [y/N] `, (answer) => {
+      resolve(/^y(es)?$/i.test(answer.trim()));
+      terminal.close();
+    });
+  });
+}
+
+async function consents({ context, log, yes, dryRun }: Repair, { steps }: Offer): Promise<boolean> {
+  if (yes || dryRun) return true;
+  // Nobody may be asked about a diff that went to a file.
+  if (!context.process.stdin.isTTY || !log.stream.isTTY) {
+    log.line('Not applied: there is no terminal to ask on. Pass --yes to apply it.');
+    return false;
+  }
+  const agreed = await ask(context, `Apply ${steps.length > 1 ? `these ${steps.length} patches` : 'this patch'}?`);
+  if (!agreed) log.line('Not applied.');
+  return agreed;
+}
+
+/** Says what was done as it goes, so that the record stands even if the process is killed. */
+async function applyOffer({ context, log, dryRun }: Repair, { subject }: Report, offer: Offer): Promise<Result> {
+  const cluster = await context.cluster();
+  const target = { connection: await context.connectionFlags(), namespace: subject.namespace };
+  let sent = 0;
+  for (const [index, step] of offer.steps.entries()) {
+    const label = refLabel(step.object);
+    try {
+      const write = repairWrite(subject.ref, offer, step, dryRun !== undefined);
+      const outcome = await applyWrite(cluster, write, step.object, { dryRun });
+      if ('unchanged' in outcome) {
+        log.line(`${label} unchanged: ${outcome.unchanged}`);
+        continue;
+      }
+    } catch (error) {
+      const left = enumerate(offer.steps.slice(index).map(({ object }) => refLabel(object)));
+      context.err.text(
+        `Stopped after ${index} of ${count(offer.steps.length, 'patch', 'patches')}: ${messageOf(error)}\nLeft: ${left}`,
+      );
+      return { sent, ending: error instanceof Outdated ? 'outdated' : 'failed' };
+    }
+    sent++;
+    log.line(`${label} patched${dryRunSuffix({ dryRun })}`);
+    const order = sent > 1 ? ' (before the above)' : '';
+    log.line(toned('muted', `  To reverse${order}: `), commandOf({ patch: step.reverse }, target));
+  }
+  return { sent, ending: 'done' };
+}
+
+/** Shows each offer, asks, and applies it. It stops at the first patch that does not go through. */
+export async function repairRound(repair: Repair, report: Report, offers: Offer[]): Promise<Result> {
+  const { context, log } = repair;
+  const { context: name, server } = await context.cluster();
+  log.lines([[toned('strong', 'Context: '), name ? `${name} (${server})` : server], []]);
+  let sent = 0;
+  let declined = false;
+  for (const offer of offers) {
+    log.lines([...offerLines(offer), []]);
+    const result = (await consents(repair, offer)) ? await applyOffer(repair, report, offer) : undefined;
+    log.lines([[]]);
+    sent += result?.sent ?? 0;
+    declined ||= !result;
+    if (result && result.ending !== 'done') return { sent, ending: result.ending };
+  }
+  return { sent, ending: declined ? 'declined' : 'done' };
+}

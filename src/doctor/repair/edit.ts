@@ -1,0 +1,61 @@
+import { isDeepStrictEqual } from 'node:util';
+import { applyPatch, createPatch, type Operation } from 'rfc6902';
+import type { KubeObject } from '../../model/object.js';
+import type { JsonPatchOperation, Patch } from '../../model/patch.js';
+import { isRecord } from '../../model/shape.js';
+
+type Tree = Record<string, unknown>;
+
+/** What a patch does to one object. */
+export interface Edit {
+  patch: Patch;
+  /** The fields that change, with their parents, as they are and as they will be. Null stands for an absent field. */
+  before: Tree;
+  after: Tree;
+  reverse: Patch;
+}
+
+function merged(target: unknown, patch: unknown): unknown {
+  if (!isRecord(patch)) return patch;
+  const result = new Map(Object.entries(isRecord(target) ? target : {}));
+  for (const [key, value] of Object.entries(patch)) {
+    if (value === null) result.delete(key);
+    else result.set(key, merged(result.get(key), value));
+  }
+  return Object.fromEntries(result);
+}
+
+/** The merge patch that turns `from` into `to`. */
+function difference(from: Tree, to: Tree): Tree {
+  const changed = Object.keys({ ...from, ...to }).filter((key) => !isDeepStrictEqual(from[key], to[key]));
+  return Object.fromEntries(
+    changed.map((key) => {
+      const [was, is] = [from[key], to[key]];
+      return [key, isRecord(was) && isRecord(is) ? difference(was, is) : (is ?? null)];
+    }),
+  );
+}
+
+function patched(object: Tree, body: Patch['body']): Tree | undefined {
+  if (!Array.isArray(body)) return merged(object, body) as Tree;
+  const copy = structuredClone(object);
+  return applyPatch(copy, body as Operation[]).some(Boolean) ? undefined : copy;
+}
+
+/** Undefined if the patch does not apply to the object, or changes nothing. */
+export function editOf(object: KubeObject, patch: Patch): Edit | undefined {
+  const original: Tree = { ...object };
+  const result = patched(original, patch.body);
+  if (!result || isDeepStrictEqual(original, result)) return undefined;
+  const before = difference(result, original);
+  // A merge patch would put a whole list back, and with it undo whatever else has changed in that list.
+  const body = Array.isArray(patch.body) ? (createPatch(result, original) as JsonPatchOperation[]) : before;
+  return { patch, before, after: difference(original, result), reverse: { ...patch, body } };
+}
+
+/** The path of each field that changes. */
+export function pathsIn(tree: Tree): string[][] {
+  return Object.entries(tree).flatMap(([key, value]) =>
+    isRecord(value) ? pathsIn(value).map((path) => [key, ...path]) : [[key]],
+  );
+}
