@@ -22,8 +22,9 @@ export function globMatch(glob: string, conditions: string[] = []): Match {
   return pathMatch(stem === glob ? 'exact' : 'prefix', stem, conditions);
 }
 
+/** Some routers write a prefix as a regular expression, so its anchor and tail are left out. */
 export function headerCondition(name = '', value = ''): string {
-  return `header ${name.toLowerCase()}: ${value}`;
+  return `header ${name.toLowerCase()}: ${value.replace(/^\^|\.\*$/g, '')}`;
 }
 
 /** One condition for each field that is set. */

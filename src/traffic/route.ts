@@ -32,6 +32,8 @@ export interface Subset {
   name: string;
   /** Undefined if the object does not define it. */
   labels: Labels | undefined;
+  /** The controller keeps a revision's hash in its labels. */
+  pinned: boolean;
   at: Place;
 }
 

@@ -102,24 +102,28 @@ function podPortsOf({ spec }: Service, template: PodTemplate | undefined): (numb
     );
 }
 
-/**
- * The Services through which ordinary requests reach every revision, in proportion to its pods. One for metrics or
- * for peers is left out, as is one that selects a single revision by a label of its own.
- */
-export function commonServicesOf(subject: Subject): Service[] {
-  const templates = [templateOf(subject, 'stable'), templateOf(subject, 'canary')];
+/** The unnamed Services that carry ordinary requests: not those for metrics, for peers, or for one role. */
+export function requestServicesOf(subject: Subject): Service[] {
+  const template = templateOf(subject, 'stable');
   const stable = known(subject.snapshot.get(SERVICES, subject.namespace, pairOf(subject.rollout).stable));
-  const served = stable && podPortsOf(stable, templates[0]);
-  return subject.memo(unnamedServicesOf).filter((service) => {
-    const { clusterIP, selector = {} } = service.spec ?? {};
-    return (
-      clusterIP !== 'None' &&
-      !(HASH_LABEL in selector) &&
-      !Object.keys(selector).some((key) => ephemeralKeysOf(subject.rollout).includes(key)) &&
-      templates.every((template) => !template || hasLabels(selector, template.metadata?.labels)) &&
-      podPortsOf(service, templates[0]).some((port) => served?.includes(port) ?? true)
+  const served = stable && podPortsOf(stable, template);
+  const roleKeys = [HASH_LABEL, ...ephemeralKeysOf(subject.rollout)];
+  return subject
+    .memo(unnamedServicesOf)
+    .filter(
+      (service) =>
+        service.spec?.clusterIP !== 'None' &&
+        !Object.keys(service.spec?.selector ?? {}).some((key) => roleKeys.includes(key)) &&
+        podPortsOf(service, template).some((port) => served?.includes(port) ?? true),
     );
-  });
+}
+
+/** Those of them that reach every revision, in proportion to its pods. */
+export function commonServicesOf(subject: Subject): Service[] {
+  const templates = [templateOf(subject, 'stable'), templateOf(subject, 'canary')].flatMap((it) => it ?? []);
+  return subject
+    .memo(requestServicesOf)
+    .filter(({ spec }) => templates.every(({ metadata }) => hasLabels(spec?.selector, metadata?.labels)));
 }
 
 /** The labels whose value tells a pod's role. */

@@ -8,7 +8,7 @@ import { hasRouter, recordedWeightOf } from './intent.js';
 import { ANY_REQUEST } from './match.js';
 import { type Defect, hasSide, type Route } from './route.js';
 import { ROUTERS } from './routers/index.js';
-import { commonServicesOf } from './services.js';
+import { commonServicesOf, requestServicesOf } from './services.js';
 import { shadowOver } from './shadow.js';
 import { type Reference, Survey } from './survey.js';
 
@@ -65,7 +65,7 @@ function directServices(survey: Survey, routes: Route[]): Service[] {
     );
     return [...named, ...exposed];
   }
-  if (!hasRouter(rollout)) return common;
+  if (!hasRouter(rollout)) return common.length > 0 || pair.stable ? common : subject.memo(requestServicesOf);
   const inMesh = routes.some(({ managed, mesh }) => managed && mesh);
   return (inMesh ? common : exposed).filter((service) => !routes.some((route) => meshCovers(route, service)));
 }
@@ -108,8 +108,9 @@ function sharingIn(survey: Survey, routes: Route[]): (route: Route) => Sharing {
   };
 }
 
-function pluginsWithoutAdapter({ routing }: Survey): Unread[] {
-  return Object.keys(routing.plugins ?? {})
+/** Such a plugin may drive any route, so none can be called undriven. */
+export function pluginsWithoutAdapter({ rollout }: Subject): Unread[] {
+  return Object.keys(canaryOf(rollout)?.trafficRouting?.plugins ?? {})
     .filter((name) => !ROUTERS.some(({ plugin }) => plugin === name))
     .map((name) => unread(`routes of plugin ${name}`, 'unsupported', 'there is no adapter for this plugin'));
 }
@@ -139,7 +140,7 @@ function surveyTraffic(subject: Subject): Traffic {
     defects: readings.filter((reading) => 'type' in reading),
     notFound: survey.notFound,
     unread: uniqueBy(
-      [...survey.unread, ...behind, ...pluginsWithoutAdapter(survey)],
+      [...survey.unread, ...behind, ...pluginsWithoutAdapter(subject)],
       ({ what, cause }) => what + cause,
     ),
   };

@@ -36,10 +36,7 @@ const BY_SERVICE: Finder<ApisixRoute> = {
 
 function matchesOf({ match: { paths = ['/*'], exprs = [], methods, remoteAddrs } = {} }: Rule): Match[] {
   const tests = exprs.flatMap((expr) =>
-    // A prefix is written as a regular expression.
-    expr.subject?.scope === 'Header'
-      ? headerCondition(expr.subject.name, expr.value?.replace(/^\^(.*)\.\*$/, '$1'))
-      : conditionsFrom({ expr }),
+    expr.subject?.scope === 'Header' ? headerCondition(expr.subject.name, expr.value) : conditionsFrom({ expr }),
   );
   return paths.map((path) => globMatch(path, [...tests, ...conditionsFrom({ methods, remoteAddrs })]));
 }

@@ -82,7 +82,10 @@ function backendOf(survey: Survey, name: string, namespace: string, weight: numb
     side,
     weight: Math.max(0, weight),
     service: survey.owns(service) ? service : undefined,
-    subset: at && labels && namespace === survey.namespace ? { name, labels, at } : 'unread',
+    subset:
+      at && labels && namespace === survey.namespace
+        ? { name, labels, pinned: name === stable || name === canary, at }
+        : 'unread',
   };
 }
 

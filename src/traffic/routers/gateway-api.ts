@@ -84,9 +84,7 @@ function stepNameOf({ rollout, pair }: Survey, rule: Rule): string | undefined {
   const named = stepRouteNamesOf(rollout).find((name) => [rule.name, rule.name?.replace(/-\d+$/, '')].includes(name));
   if (named || rule.backendRefs?.map(({ name }) => name).join() !== pair.canary) return named;
   const tested = matchesOf(rule).flatMap(({ conditions }) => conditions);
-  return stepRoutesOf(rollout).find(({ conditions }) =>
-    conditions.some((it) => tested.some((test) => test.startsWith(it))),
-  )?.name;
+  return stepRoutesOf(rollout).find(({ conditions }) => conditions.some((it) => tested.includes(it)))?.name;
 }
 
 function backendsOf(

@@ -57,7 +57,9 @@ function subsetOf({ survey, destinationRule }: Reading, service: ServiceId, name
   if (!object) return 'unread';
   const index = indexIn(object);
   const at = { kind: DESTINATION_RULES, object, path: ['spec', 'subsets', ...(index < 0 ? [] : [index, 'labels'])] };
-  return { name, labels: index < 0 ? undefined : (object.spec?.subsets?.[index]?.labels ?? {}), at };
+  const { canarySubsetName, stableSubsetName } = survey.routing.istio?.destinationRule ?? {};
+  const pinned = object === destinationRule && [canarySubsetName, stableSubsetName].includes(name);
+  return { name, labels: index < 0 ? undefined : (object.spec?.subsets?.[index]?.labels ?? {}), pinned, at };
 }
 
 /** The controller goes by a subset's name or a host's first label, whichever namespace the host is in. */
@@ -67,10 +69,11 @@ function sideOf(
   service: ServiceId | undefined,
   managed: boolean,
 ): Side {
-  const { canarySubsetName = 'canary', stableSubsetName = 'stable' } = survey.routing.istio?.destinationRule ?? {};
   if (!managed && !survey.owns(service)) return 'other';
-  if (subset === canarySubsetName) return 'canary';
-  if (subset === stableSubsetName) return 'stable';
+  const usual = managed ? {} : { canarySubsetName: 'canary', stableSubsetName: 'stable' };
+  const { canarySubsetName, stableSubsetName } = survey.routing.istio?.destinationRule ?? usual;
+  if (subset && subset === canarySubsetName) return 'canary';
+  if (subset && subset === stableSubsetName) return 'stable';
   return survey.sideOf({ namespace: survey.namespace, name: host.split('.')[0] ?? '' });
 }
 

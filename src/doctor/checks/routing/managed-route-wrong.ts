@@ -1,0 +1,57 @@
+import { refLabel } from '../../../model/object.js';
+import { enumerate, percent } from '../../../model/wording.js';
+import { isUpdating } from '../../../rollout/revisions.js';
+import type { Subject } from '../../../rollout/subject.js';
+import { type StepRoute, stepRoutesDueOf, stepRoutesOf } from '../../../traffic/step-routes.js';
+import { trafficOf, type Way } from '../../../traffic/traffic.js';
+import type { Check, Finding } from '../../check.js';
+import { defectsOf, statementOf } from '../../routing/defects.js';
+import { overwriteEvidence } from '../../routing/overwrites.js';
+import { blame, differ, isMidPass, misroutedIf } from '../../routing/stakes.js';
+
+function departureFrom(step: StepRoute, { route, lanes }: Way): string | undefined {
+  const elsewhere = lanes.filter(({ backend, share }) => share > 0 && backend.side !== 'canary');
+  if (!lanes.some(({ backend, share }) => share > 0 && backend.side === 'canary')) {
+    return `leads to ${enumerate(elsewhere.map(({ backend }) => backend.name)) || 'nothing'}, not to the canary`;
+  }
+  if (differ(route.copies ?? 100, step.share))
+    return `copies ${percent(route.copies ?? 100)} of requests, not ${percent(step.share)}`;
+  const tested = route.matches.flatMap(({ conditions }) => conditions);
+  const untested = step.conditions.filter((condition) => !tested.includes(condition));
+  return untested.length > 0 ? `does not test for ${enumerate(untested)}` : undefined;
+}
+
+function findingsOn(subject: Subject, way: Way): Finding[] {
+  const { rollout } = subject;
+  const { step, at, purpose, foreseen } = way.route;
+  if (foreseen || !stepRoutesOf(rollout).some(({ name }) => name === step?.name)) return [];
+  const label = `the ${purpose} route "${step?.name}" of ${refLabel(at.object)}`;
+  const due = stepRoutesDueOf(rollout).find(({ name }) => name === step?.name);
+  const departure = due && departureFrom(due, way);
+  const about = { ...blame(at), evidence: overwriteEvidence(at), recheck: true };
+  if (departure) {
+    const fix = { summary: `Correct the route; the controller writes it only while step ${due.index} is current.` };
+    return [{ ...about, severity: 'error', impact: 'misrouted', summary: `${label} ${departure}`, fix }];
+  }
+  if (isUpdating(rollout) && !rollout.status?.abort) return [];
+  const fix = { summary: 'Remove the route, and take it out of Git if it is there.' };
+  return [{ ...about, severity: 'warning', summary: `${label} is left over from an update that has ended`, fix }];
+}
+
+export const managedRouteWrong: Check = {
+  id: 'managed-route-wrong',
+  doc: {
+    title: 'A header or mirror route does not do what its step means',
+    fault:
+      "The route leads elsewhere than the canary, tests other headers, or outlives the update. With Istio it also lacks the main route's match and rewrite, so it can deliver a path that the application does not serve, or take a neighbour's requests.",
+    remedy: 'Correct the route, or do the rewrite and the matching somewhere ahead of it.',
+    sound: 'A main route with no rewrite, in a VirtualService that serves one application.',
+  },
+  judgesManifests: true,
+  *run(subject) {
+    for (const defect of defectsOf(subject, 'step-route'))
+      yield { ...statementOf(defect), ...misroutedIf(!defect.doubtful) };
+    if (!subject.rollout.status?.currentPodHash || isMidPass(subject)) return;
+    yield* trafficOf(subject).ways.flatMap((way) => findingsOn(subject, way));
+  },
+};

@@ -1,0 +1,59 @@
+import { refTo } from '../../../model/kind.js';
+import { SERVICES } from '../../../model/kinds/core.js';
+import { ROLLOUTS, SCALE_DOWN_DEADLINE_ANNOTATION } from '../../../model/kinds/rollout.js';
+import { patchOf } from '../../../model/patch.js';
+import { need } from '../../../model/read.js';
+import { formatTime, MINUTE, timeOf } from '../../../model/time.js';
+import { count } from '../../../model/wording.js';
+import { desiredReplicasOf, isUpdating } from '../../../rollout/revisions.js';
+import { canaryOf, stepsOf } from '../../../rollout/steps.js';
+import { availableIn, hasRouter, recordedWeightOf } from '../../../traffic/intent.js';
+import type { Check } from '../../check.js';
+
+export const selectorFlapping: Check = {
+  id: 'selector-flapping',
+  doc: {
+    title: 'After an abort, the canary Service flips between revisions',
+    fault:
+      'While an aborted canary still has pods, each pass of the controller points the canary Service at them and then back at stable, and each write starts another pass. With `abortScaleDownDelaySeconds: 0` and a first step of `setCanaryScale`, that never ends.',
+    remedy: 'Let the aborted canary scale down, or undo to the stable revision.',
+    sound: 'The usual 30 seconds after an abort. A longer delay that will end is information.',
+  },
+  *run(subject) {
+    const { rollout, namespace, now } = subject;
+    const { canaryService, abortScaleDownDelaySeconds: delay } = canaryOf(rollout) ?? {};
+    if (!rollout.status?.abort || !isUpdating(rollout) || !hasRouter(rollout) || !canaryService) return;
+    const canary = need(subject.newReplicaSet);
+    if (!canary || availableIn(canary) === 0 || desiredReplicasOf(canary) === 0 || recordedWeightOf(rollout)) return;
+    const flipping = {
+      object: refTo(SERVICES, namespace, canaryService),
+      field: 'spec.selector',
+      summary: `Service/${canaryService} flips between the aborted and the stable revision, many times a second`,
+    };
+    const deadline = timeOf(canary.metadata.annotations?.[SCALE_DOWN_DEADLINE_ANNOTATION]);
+    if (delay === 0 && deadline === undefined && stepsOf(rollout)[0]?.setCanaryScale) {
+      yield {
+        ...flipping,
+        severity: 'warning',
+        evidence: [
+          `abortScaleDownDelaySeconds is 0, which keeps ${count(availableIn(canary), 'aborted pod')} up for ever`,
+          'Each pass points the Service at them and then back, so its own callers reach either, and the controller never rests.',
+        ],
+        fix: {
+          summary: 'Give abortScaleDownDelaySeconds a positive value, or undo to the stable revision.',
+          steps: [
+            {
+              patch: patchOf(ROLLOUTS, rollout, { spec: { strategy: { canary: { abortScaleDownDelaySeconds: 30 } } } }),
+            },
+          ],
+        },
+      };
+    } else if (deadline !== undefined && deadline - now > MINUTE) {
+      yield {
+        ...flipping,
+        severity: 'info',
+        evidence: [`It ends at ${formatTime(deadline)}, when abortScaleDownDelaySeconds is over.`],
+      };
+    }
+  },
+};

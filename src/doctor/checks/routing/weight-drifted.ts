@@ -1,0 +1,106 @@
+import { sum, uniqueBy } from '../../../model/collections.js';
+import { refLabel, refOf } from '../../../model/object.js';
+import { percent } from '../../../model/wording.js';
+import { isUpdating } from '../../../rollout/revisions.js';
+import { maxWeightOf } from '../../../rollout/steps.js';
+import type { Subject } from '../../../rollout/subject.js';
+import { desiredWeightOf, intendedShareOf, recordedWeightOf, shareOfWeight } from '../../../traffic/intent.js';
+import { type Place, type Side, weightsPlaceOf } from '../../../traffic/route.js';
+import type { Way } from '../../../traffic/traffic.js';
+import type { Check, Fix } from '../../check.js';
+import {
+  ignoreRuleFor,
+  isController,
+  lasting,
+  lastWriterOf,
+  overwriteEvidence,
+  overwriterOf,
+} from '../../routing/overwrites.js';
+import {
+  blame,
+  consequenceOf,
+  differ,
+  drivenWays,
+  isMidPass,
+  misroutedIf,
+  objectKeyOf,
+  PASS,
+} from '../../routing/stakes.js';
+
+/** Beside other backends, the controller writes its weight as it is, or as a part of what they leave. */
+function carries({ rollout }: Subject, { lanes, configured }: Way, weight: number): boolean {
+  const share = shareOfWeight(rollout, weight);
+  if (!differ(configured ?? 0, share)) return true;
+  const weightOf = (side: Side): number => sum(lanes, ({ backend }) => (backend.side === side ? backend.weight : 0));
+  const pair = weightOf('canary') + weightOf('stable');
+  return (
+    weightOf('other') > 0 &&
+    weight > 0 &&
+    (weightOf('canary') === weight || Math.abs((pair * share) / 100 - weightOf('canary')) < 1)
+  );
+}
+
+/** Routers are written one by one and the status last, so the controller's own fresh write is not drift. */
+function isBeingWritten(subject: Subject, place: Place): boolean {
+  const writer = lastWriterOf(place);
+  if (!writer || !isController(writer)) return !ignoreRuleFor(place) && isMidPass(subject);
+  return isMidPass(subject) || subject.now - (writer.time ?? 0) < PASS;
+}
+
+function fixFor(subject: Subject, { route, configured }: Way, weight: number): Fix {
+  const { rollout } = subject;
+  const place = weightsPlaceOf(route);
+  const weights =
+    place.path.includes('annotations') || place.path.includes('weight')
+      ? place
+      : { ...place, path: [...place.path, 0, 'weight'] };
+  const patch = route.reweigh?.({ canary: weight, stable: maxWeightOf(rollout) - weight });
+  const share = percent(shareOfWeight(rollout, weight));
+  const fix = lasting(route.unrepaired?.remedy ?? `Put the canary's share back to ${share}.`, weights);
+  if (!patch) return fix;
+  const effect = `The canary side of ${refLabel(route.at.object)} goes from ${percent(configured ?? 0)} to ${share} of requests.`;
+  // While the controller is about to write another weight, the recorded one is not the one right answer.
+  return { ...fix, steps: [{ patch }], automatic: weight === desiredWeightOf(subject) ? { effect } : undefined };
+}
+
+export const weightDrifted: Check = {
+  id: 'weight-drifted',
+  doc: {
+    title: 'The router does not hold the weight that the controller wrote',
+    fault:
+      'The weights in a route differ from `status.canary.weights`, usually because a sync put back those in Git. The controller does not watch most kinds, so this can last a quarter of an hour, and recurs with each sync. `managedFields` names the last writer, which is evidence and not proof. While both sides select the same pods it is a warning.',
+    remedy: 'Restore the weight, and add the ignore rule that the finding prints for Argo CD, Flux or Helm.',
+    sound: 'Other numbers in the same ratio, and a router that is a moment ahead of the status.',
+  },
+  *run(subject) {
+    const { rollout } = subject;
+    const recorded = recordedWeightOf(rollout);
+    if (recorded === undefined) return;
+    const drifted = drivenWays(subject).filter(
+      (way) =>
+        !way.route.foreseen &&
+        (way.route.scale ?? 100) === maxWeightOf(rollout) &&
+        ![recorded, desiredWeightOf(subject)].some((weight) => carries(subject, way, weight)) &&
+        !isBeingWritten(subject, weightsPlaceOf(way.route)),
+    );
+    for (const way of uniqueBy(drifted, objectKeyOf)) {
+      const { route, configured, effective, unserved } = way;
+      const place = weightsPlaceOf(route);
+      const strays = isUpdating(rollout) && differ(effective ?? configured ?? 0, intendedShareOf(subject));
+      const hasReason = route.unrepaired && !(route.unrepaired.remedy && overwriterOf(place));
+      yield {
+        ...blame(place),
+        ...misroutedIf(strays || Boolean(unserved)),
+        related: [refOf(route.at.object)],
+        summary: `${refLabel(place.object)} gives the canary side ${percent(configured ?? 0)}, but the controller last wrote ${percent(shareOfWeight(rollout, recorded))}`,
+        headline: consequenceOf(subject, way),
+        evidence: [
+          ...(route.weightsAt ? overwriteEvidence(place) : []),
+          ...(hasReason ? [route.unrepaired?.reason ?? ''] : []),
+        ],
+        fix: fixFor(subject, way, recorded),
+        recheck: true,
+      };
+    }
+  },
+};

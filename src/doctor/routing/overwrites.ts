@@ -1,0 +1,104 @@
+import type { KubeObject } from '../../model/object.js';
+import { pointer } from '../../model/patch.js';
+import { formatTime } from '../../model/time.js';
+import { syncToolOf, syncToolOfManager, type Writer, writersOf } from '../../model/writers.js';
+import { fieldOf, type Path, type Place } from '../../traffic/route.js';
+import { ROUTERS } from '../../traffic/routers/index.js';
+
+/** A plugin writes under the last part of its name. */
+export function isController({ manager }: Writer): boolean {
+  return manager === 'rollouts-controller' || ROUTERS.some(({ plugin }) => plugin?.endsWith(`/${manager}`));
+}
+
+/** `managedFields` has no positions, so a field inside a list is known only as the list. */
+function outsideLists(path: Path): string[] {
+  const end = path.findIndex((key) => typeof key === 'number');
+  return path.slice(0, end < 0 ? undefined : end).map(String);
+}
+
+/** Nobody is credited with a field that is gone, so then it is whoever wrote the object last. */
+export function lastWriterOf({ object, path }: Place): Writer | undefined {
+  const [writer] = writersOf(object, ...outsideLists(path));
+  return writer ?? writersOf(object).find(({ subresource }) => !subresource);
+}
+
+/** Whoever other than the controller wrote the field last. */
+export function overwriterOf(place: Place): Writer | undefined {
+  const writer = lastWriterOf(place);
+  return writer && !isController(writer) ? writer : undefined;
+}
+
+export function overwriteEvidence(place: Place): string[] {
+  const writer = overwriterOf(place);
+  if (!writer) return [];
+  const path = outsideLists(place.path);
+  const what = writersOf(place.object, ...path).length > 0 ? fieldOf(path) : 'the object';
+  const when = writer.time === undefined ? '' : ` at ${formatTime(writer.time)}`;
+  return [`managedFields credits ${writer.manager} with the last write to ${what}${when}`];
+}
+
+function jqPath(path: Path): string {
+  return `.${fieldOf(path).replace(/\[\d+\]/g, '[]')}`;
+}
+
+function argoCdRule({ kind, object, path }: Place): string[] {
+  return [
+    '# In the Argo CD Application',
+    'spec:',
+    '  ignoreDifferences:',
+    `    - group: ${JSON.stringify(kind.group)}`,
+    `      kind: ${kind.kind}`,
+    `      name: ${object.metadata.name}`,
+    `      jqPathExpressions: ['${jqPath(path)}']`,
+    '  syncPolicy:',
+    '    syncOptions: [RespectIgnoreDifferences=true]',
+  ];
+}
+
+function helmReleaseRule({ kind, object, path }: Place): string[] {
+  return [
+    '# In the Flux HelmRelease',
+    'spec:',
+    '  driftDetection:',
+    '    ignore:',
+    `      - paths: ['${pointer(...path)}']`,
+    `        target: {kind: ${kind.kind}, name: ${object.metadata.name}}`,
+  ];
+}
+
+function kustomizationRule({ kind, object }: Place): string[] {
+  return [
+    `# On ${kind.kind}/${object.metadata.name} in Git. Flux then creates it, but applies no later change to it.`,
+    'metadata:',
+    '  annotations:',
+    '    kustomize.toolkit.fluxcd.io/ssa: IfNotPresent',
+  ];
+}
+
+function helmRule({ object, path }: Place): string[] {
+  return [
+    `# Helm has no ignore rule. In the chart, take ${fieldOf(path)} from the live object when there is one:`,
+    `{{- $live := lookup "${object.apiVersion}" "${object.kind}" .Release.Namespace "${object.metadata.name}" }}`,
+  ];
+}
+
+function isHelmRelease({ metadata }: KubeObject): boolean {
+  return (
+    metadata.labels?.['helm.toolkit.fluxcd.io/name'] !== undefined ||
+    (metadata.managedFields ?? []).some(({ manager }) => manager === 'helm-controller')
+  );
+}
+
+/** What to put in Git so that the tool that syncs the object leaves the field to the controller. */
+export function ignoreRuleFor(place: Place): string | undefined {
+  const tool = syncToolOfManager(overwriterOf(place)?.manager ?? '') ?? syncToolOf(place.object);
+  if (!tool) return undefined;
+  const flux = isHelmRelease(place.object) ? helmReleaseRule : kustomizationRule;
+  return { 'Argo CD': argoCdRule, Flux: flux, Helm: helmRule }[tool](place).join('\n');
+}
+
+/** A fix's summary and snippet, with the advice that keeps a sync from undoing it. */
+export function lasting(summary: string, place: Place): { summary: string; snippet?: string } {
+  const snippet = ignoreRuleFor(place);
+  return snippet ? { summary: `${summary} Then stop the sync from undoing it, as below.`, snippet } : { summary };
+}
