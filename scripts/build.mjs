@@ -1,54 +1,101 @@
-// Bundles src/ into dist/. Each command, and Ink, is a chunk that loads only when it is used.
-import { rmSync } from 'node:fs';
+// Builds dist/ for a short start-up: one script whose modules run only when they are first imported, V8's compiled
+// form of that script, and the heavy libraries that few runs need. bin/launch.cjs loads them.
+import { readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { isBuiltin } from 'node:module';
+import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { Script } from 'node:vm';
 import { build } from 'esbuild';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
+const dist = join(root, 'dist');
 
-/** Parts of libraries that are never run here, and what stands in for each. They would slow start-up. */
-const LEFT_OUT = [
-  { importer: /[\\/]ink[\\/]build[\\/]/, path: /^\.\/devtools\.js$/, contents: '' },
-  // client-node's KubeConfig, less its generated API client, and less the logins and proxies that src/kube does itself.
-  {
-    importer: /client-node/,
-    path: /^(node-fetch|node:child_process|hpagent|socks-proxy-agent|\.\/gen\/index\.js|\.\/\w+_auth\.js)$/,
-    contents: `
-      export let Headers, HttpProxyAgent, HttpsProxyAgent, SocksProxyAgent, createConfiguration, ServerConfiguration;
-      export default undefined;
-      class Unused { isAuthProvider() { return false; } }
-      export { Unused as AzureAuth, Unused as ExecAuth, Unused as FileAuth };
-      export { Unused as GoogleCloudPlatformAuth, Unused as OpenIDConnectAuth };`,
-  },
-];
+/** Each is an ES module in dist/. Only code that is loaded with `await import()` may import one. */
+const LIBRARIES = ['ink', 'react', 'react/jsx-runtime', 'yaml', 'hpagent', 'socks-proxy-agent'];
 
-const leaveOut = {
-  name: 'leave-out',
-  setup(bundler) {
-    for (const { importer, path, contents } of LEFT_OUT) {
-      bundler.onResolve({ filter: path }, (request) =>
-        importer.test(request.importer) ? { path: request.path, namespace: 'left-out', pluginData: contents } : null,
-      );
-    }
-    bundler.onLoad({ filter: /./, namespace: 'left-out' }, ({ pluginData }) => ({ contents: pluginData }));
-  },
-};
+/** client-node's KubeConfig comes without its generated API client, and the logins and proxies that src/kube has. */
+const CLIENT_NODE_EXTRAS = /^(node-fetch|hpagent|socks-proxy-agent|\.\/gen\/index\.js|\.\/\w+_auth\.js)$/;
+const CLIENT_NODE_STAND_INS = `
+  export let Headers, HttpProxyAgent, HttpsProxyAgent, SocksProxyAgent, createConfiguration, ServerConfiguration;
+  class Unused { isAuthProvider() { return false; } }
+  export { Unused as AzureAuth, Unused as ExecAuth, Unused as FileAuth };
+  export { Unused as GoogleCloudPlatformAuth, Unused as OpenIDConnectAuth };`;
 
-rmSync(new URL('../dist', import.meta.url), { recursive: true, force: true });
-await build({
-  absWorkingDir: root,
-  entryPoints: ['src/commands/main.ts'],
-  outdir: 'dist',
-  bundle: true,
+/** `substitute(path, importer)` may give code to bundle in place of an import. */
+function bundle(substitute, options) {
+  const substituting = (bundler) => {
+    bundler.onResolve({ filter: /./ }, async ({ path, importer, namespace }) => {
+      const code = namespace === 'substitute' ? undefined : await substitute(path, importer);
+      // The suffix keeps apart different substitutes for one path.
+      return code === undefined ? null : { path, suffix: `?${code.length}`, namespace: 'substitute', pluginData: code };
+    });
+    bundler.onLoad({ filter: /./, namespace: 'substitute' }, ({ pluginData }) => ({ contents: pluginData, resolveDir: root }));
+  };
+  return build({
+    absWorkingDir: root,
+    outdir: dist,
+    bundle: true,
+    minify: true,
+    format: 'esm',
+    platform: 'node',
+    target: 'node20.19',
+    define: { 'process.env.NODE_ENV': '"production"' },
+    plugins: [{ name: 'substitute', setup: substituting }],
+    logLevel: 'warning',
+    ...options,
+  });
+}
+
+function inLibraries(path, importer) {
+  if (!importer) return `import * as library from '${path}'; export default library;`;
+  if (path === './devtools.js' && /[\\/]ink[\\/]build[\\/]/.test(importer)) return '';
+}
+
+async function inProgram(path, importer) {
+  if (importer.includes('client-node') && CLIENT_NODE_EXTRAS.test(path)) return CLIENT_NODE_STAND_INS;
+  // For subcommands in programs of their own, and for WSL: neither is used here.
+  if (path === 'node:child_process' && /commander|client-node/.test(importer)) return 'export default {};';
+  if (isBuiltin(path)) return `module.exports = process.getBuiltinModule('${path}');`;
+  // It takes longer to set up than all the rest, and most text is measured without it.
+  if (path === 'string-width') return "export default (...given) => require('string-width').default(...given);";
+  if (LIBRARIES.includes(path)) {
+    const { default: library } = await import(new URL(`../dist/${path}.js`, import.meta.url));
+    const names = Object.keys(library).filter((name) => name !== 'default');
+    return `export const { ${names} } = (await importLibrary('${path}')).default;`;
+  }
+}
+
+rmSync(dist, { recursive: true, force: true });
+await bundle(inLibraries, {
+  entryPoints: LIBRARIES.map((library) => ({ in: library, out: library })),
   splitting: true,
-  minify: true,
-  format: 'esm',
-  platform: 'node',
-  target: 'node20.19',
-  define: { 'process.env.NODE_ENV': '"production"' },
   // Bundled CommonJS libraries call require() for Node's own modules.
-  banner: {
-    js: "import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);",
-  },
-  plugins: [leaveOut],
-  logLevel: 'warning',
+  banner: { js: "import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);" },
 });
+await bundle(inProgram, {
+  stdin: { contents: "import { main } from './src/commands/main.ts'; exported.main = main;", resolveDir: root },
+  outdir: undefined,
+  outfile: join(dist, 'program.js'),
+  banner: { js: "(function(importLibrary){'use strict';const exported={};" },
+  footer: { js: 'return exported.main})' },
+  // Without its compiled form, V8 would check the Unicode properties of every literal, which is slow.
+  supported: { 'regexp-unicode-property-escapes': false, 'regexp-set-notation': false },
+});
+
+/** V8 compiles a function at its first call, so what most runs call is called once here. No cluster is reached. */
+async function compileCommonPaths(script) {
+  const sample = join(dist, 'sample.yaml');
+  writeFileSync(sample, 'apiVersion: argoproj.io/v1alpha1\nkind: Rollout\nmetadata: {name: "a"}\nspec:\n  strategy:\n    canary:\n      steps:\n        - pause: {}\n');
+  const nothing = () => {};
+  const sink = { on: nothing, write: (_, done) => done?.() };
+  const quiet = { env: {}, stdin: {}, stdout: sink, stderr: sink, on: nothing, once: nothing, exit: nothing };
+  const main = script.runInThisContext()();
+  for (const words of [['--help'], ['get', 'a', '-f', sample], ['status', 'a', '--kubeconfig', sample]]) {
+    await main(quiet, words);
+  }
+  rmSync(sample);
+}
+
+const script = new Script(readFileSync(join(dist, 'program.js'), 'utf8'));
+await compileCommonPaths(script);
+writeFileSync(join(dist, 'program.cache'), script.createCachedData());
