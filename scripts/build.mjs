@@ -29,7 +29,10 @@ function bundle(substitute, options) {
       // The suffix keeps apart different substitutes for one path.
       return code === undefined ? null : { path, suffix: `?${code.length}`, namespace: 'substitute', pluginData: code };
     });
-    bundler.onLoad({ filter: /./, namespace: 'substitute' }, ({ pluginData }) => ({ contents: pluginData, resolveDir: root }));
+    bundler.onLoad({ filter: /./, namespace: 'substitute' }, ({ pluginData }) => ({
+      contents: pluginData,
+      resolveDir: root,
+    }));
   };
   return build({
     absWorkingDir: root,
@@ -70,7 +73,9 @@ await bundle(inLibraries, {
   entryPoints: LIBRARIES.map((library) => ({ in: library, out: library })),
   splitting: true,
   // Bundled CommonJS libraries call require() for Node's own modules.
-  banner: { js: "import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);" },
+  banner: {
+    js: "import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);",
+  },
 });
 await bundle(inProgram, {
   stdin: { contents: "import { main } from './src/commands/main.ts'; exported.main = main;", resolveDir: root },
@@ -85,7 +90,10 @@ await bundle(inProgram, {
 /** V8 compiles a function at its first call, so what most runs call is called once here. No cluster is reached. */
 async function compileCommonPaths(script) {
   const sample = join(dist, 'sample.yaml');
-  writeFileSync(sample, 'apiVersion: argoproj.io/v1alpha1\nkind: Rollout\nmetadata: {name: "a"}\nspec:\n  strategy:\n    canary:\n      steps:\n        - pause: {}\n');
+  writeFileSync(
+    sample,
+    'apiVersion: argoproj.io/v1alpha1\nkind: Rollout\nmetadata: {name: "a"}\nspec:\n  strategy:\n    canary:\n      steps:\n        - pause: {}\n',
+  );
   const nothing = () => {};
   const sink = { on: nothing, write: (_, done) => done?.() };
   const quiet = { env: {}, stdin: {}, stdout: sink, stderr: sink, on: nothing, once: nothing, exit: nothing };
