@@ -111,6 +111,7 @@ export class Transport {
     allow(fixedLimit ?? CONNECT_LIMIT);
     signal?.addEventListener('abort', stop);
     outgoing.on('error', () => {}).once('finish', connected);
+    if (outgoing.reusedSocket) connected();
     outgoing.end(body?.text);
     const answered = once(outgoing, 'response');
     if (signal?.aborted) stop();

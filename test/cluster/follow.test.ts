@@ -63,6 +63,16 @@ test('watches come and go with what is read, and all end with the signal', async
   await watching(0);
 });
 
+test('with widening, objects that come one by one share a watch', async () => {
+  const { space, proxy, a, shows } = await followNote({ options: { widen: 'namespace' } });
+  for (const name of ['b', 'c', 'd']) {
+    await space.create(service(name, { note: name }));
+    await relabel(a, { next: name });
+    await shows(name);
+  }
+  expect(proxy.calls.filter(({ watch }) => watch)).toHaveLength(2);
+});
+
 test('a watch that has gone silent is replaced', async () => {
   const { proxy, a, shows } = await followNote({ flags: { requestTimeout: 3000 } });
   proxy.watches()[0].silence();

@@ -20,6 +20,8 @@ export class ClusterSource implements Source {
   readonly origin = 'cluster';
   /** Wide lists that could not be read, so that later rounds go straight to the narrower queries. */
   private readonly refused = new Set<string>();
+  /** Wide lists that would have covered an earlier query, so that queries that come one by one are widened too. */
+  private readonly wanted = new Set<string>();
 
   constructor(
     private readonly reader: Reader,
@@ -46,12 +48,15 @@ export class ClusterSource implements Source {
 
   /** Answers queries of one kind from the widest list that is worth its size and may be read. */
   private async widened(queries: ObjectQuery[], read: (query: Query) => Promise<Reading>): Promise<Reading[]> {
-    const [first, second] = queries;
-    if (!first || !second) return Promise.all(queries.map(read));
+    const [first] = queries;
+    if (!first) return [];
     const byNamespace = [...groupBy(queries, ({ namespace }) => namespace).values()];
     const wide = { kind: first.kind, namespace: byNamespace.length > 1 ? '' : first.namespace };
     const worthwhile =
-      byNamespace.length === 1 || (this.options.widen === 'cluster' && byNamespace.length > FEW_NAMESPACES);
+      byNamespace.length === 1
+        ? queries.length > 1 || this.wanted.has(queryKey(wide))
+        : this.options.widen === 'cluster' && byNamespace.length > FEW_NAMESPACES;
+    this.wanted.add(queryKey(wide));
     if (worthwhile && !this.refused.has(queryKey(wide))) {
       const reading = await read(wide);
       if (reading.read.state !== 'unread' || reading.read.cause !== 'forbidden') return [reading];

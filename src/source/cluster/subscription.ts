@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { KubeError } from '../../kube/error.js';
 import { list } from '../../kube/list.js';
 import { isPossibleName } from '../../kube/resource.js';
-import { watch } from '../../kube/watch.js';
+import { type WatchEvent, watch } from '../../kube/watch.js';
 import type { KubeObject } from '../../model/object.js';
 import { type Answer, isLogQuery, type ObjectQuery } from '../../model/query.js';
 import { ABSENT, found, type Read } from '../../model/read.js';
@@ -41,7 +41,8 @@ export class Subscription {
   /** While a watch runs, the objects as it has left them; `reading` is brought up to date only when asked for. */
   private changed: Map<string, KubeObject> | undefined;
   private resourceVersion: string | undefined;
-  private mayWatch = true;
+  /** A refusal may pass: a server that has just started refuses everyone. */
+  private pollUntil = 0;
   private failures = 0;
   private lastHeard: number;
 
@@ -85,7 +86,7 @@ export class Subscription {
     const possible = [name || 'any', namespace || 'all'].every(isPossibleName);
     const settled = read.state === 'found' || (read.state === 'absent' && name !== undefined);
     if (isLogQuery(query) || !possible) return this.reread(RARE_PAUSE);
-    if (settled) return this.mayWatch ? this.listAndWatch(query) : this.reread(POLL_PAUSE);
+    if (settled) return Date.now() < this.pollUntil ? this.reread(POLL_PAUSE) : this.listAndWatch(query);
     return this.reread(hasFailed(this.reading) ? this.nextPause() : RARE_PAUSE);
   }
 
@@ -98,21 +99,27 @@ export class Subscription {
       this.resourceVersion = resourceVersion;
     }
     const started = Date.now();
-    for await (const event of watch(client, selection, this.resourceVersion ?? '')) {
-      this.heard();
-      if (event.type === 'opened') continue;
-      this.failures = 0;
-      this.resourceVersion = event.resourceVersion;
-      if (event.type === 'bookmark') continue;
-      const objects = this.reading.read.state === 'found' ? (this.reading.read.value as KubeObject[]) : [];
-      this.changed ??= new Map(objects.map((object) => [keyOf(object), object]));
-      if (event.type === 'deleted') this.changed.delete(keyOf(event.object));
-      else this.changed.set(keyOf(event.object), event.object);
-      this.onChange();
+    const lasted = (): boolean => Date.now() - started > SHORTEST_WATCH;
+    try {
+      for await (const event of watch(client, selection, this.resourceVersion ?? '')) this.apply(event);
+    } finally {
+      // Gateways cut idle connections, which is no sign of trouble.
+      if (lasted()) this.failures = 0;
     }
-    if (Date.now() - started < SHORTEST_WATCH) return this.pause(this.nextPause());
-    this.failures = 0;
     this.heard();
+    if (!lasted()) await this.pause(this.nextPause());
+  }
+
+  private apply(event: WatchEvent<KubeObject>): void {
+    this.heard();
+    if (event.type === 'opened') return;
+    this.resourceVersion = event.resourceVersion;
+    if (event.type === 'bookmark') return;
+    const objects = this.reading.read.state === 'found' ? (this.reading.read.value as KubeObject[]) : [];
+    this.changed ??= new Map(objects.map((object) => [keyOf(object), object]));
+    if (event.type === 'deleted') this.changed.delete(keyOf(event.object));
+    else this.changed.set(keyOf(event.object), event.object);
+    this.onChange();
   }
 
   private async reread(after: number): Promise<void> {
@@ -128,13 +135,13 @@ export class Subscription {
 
   private async recover(error: KubeError): Promise<void> {
     if (['forbidden', 'not-found', 'not-served'].includes(error.failure) || error.statusCode === 405) {
-      this.mayWatch = false;
+      this.pollUntil = Date.now() + RARE_PAUSE;
       return;
     }
     // Only a dropped connection leaves the place in the server's history good.
     const dropped = error.failure === 'reply-lost';
     if (!dropped) this.resourceVersion = undefined;
-    const routine = this.failures === 0 && (dropped || error.failure === 'expired');
+    const routine = this.failures < 2 && (dropped || error.failure === 'expired');
     if (!routine) this.lose(error.message.split('\n')[0] ?? '');
     await this.pause(Math.max(this.nextPause(), Math.min(error.retryAfter ?? 0, RARE_PAUSE)));
   }
