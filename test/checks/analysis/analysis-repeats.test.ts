@@ -1,0 +1,27 @@
+import { expect, test } from 'vitest';
+import { only, stuck } from '../../support/stalls.js';
+
+const ID = 'analysis-repeats';
+
+function withEarlierRuns(phase) {
+  const scene = stuck('analysis-running-after-one-error');
+  const { apiVersion, kind, metadata } = scene.one('AnalysisRun');
+  for (const counter of [1, 2, 3, 4]) {
+    const name = `${metadata.name}.${counter}`;
+    scene.add({
+      apiVersion,
+      kind,
+      metadata: { ...metadata, name, uid: name, creationTimestamp: scene.ago(10) },
+      status: { phase },
+    });
+  }
+  return scene;
+}
+
+test('fires on run after run for one step', async () => {
+  expect((await only(withEarlierRuns('Successful'), ID)).summary).toMatch(/started \d AnalysisRuns for one step/);
+});
+
+test('is silent on retries after failures', async () => {
+  expect(await withEarlierRuns('Failed').findings(ID)).toEqual([]);
+});

@@ -1,0 +1,62 @@
+import { expect, test } from 'vitest';
+import { alarms, idleCanary, newReplicaSet, only, stableReplicaSet, stuck } from '../../support/stalls.js';
+
+const ID = 'stalled';
+
+test('names the step, what was ruled out and where to look', async () => {
+  const { text, impact } = await only(idleCanary(), ID);
+  expect(text).toMatch(/step 0\/2 \(weight 25%\) is not done.*Ruled out: .*failing pods.*controller's log/s);
+  expect(impact).toBe('stuck');
+});
+
+test('does not rule out what it could not read', async () => {
+  const { evidence } = await only(idleCanary().remove('Pod'), ID);
+  expect(evidence.join()).not.toMatch(/failing pods|controller/);
+});
+
+test('fires on a timed pause that is over', async () => {
+  expect(await alarms(stuck('canary-in-timed-pause').later(300))).toEqual([]);
+  expect((await only(stuck('canary-in-timed-pause').later(900), ID)).summary).toContain('its timed pause is over');
+});
+
+test('does not believe Healthy when the ReplicaSet has the wrong size', async () => {
+  const scene = stuck('blue-green-healthy');
+  newReplicaSet(scene).spec.replicas = 0;
+  expect((await only(scene, ID)).summary).toContain('it has 0 pods and should have 2');
+});
+
+test('fires on an abort that is not carried out', async () => {
+  const scene = stuck('canary-aborted-by-hand');
+  stableReplicaSet(scene).spec.replicas = 3;
+  expect((await only(scene, ID)).summary).toContain('stable has 3 of 4 pods');
+});
+
+test('fires on a Rollout that no controller has seen, when the controller cannot be read', async () => {
+  expect((await only(stuck('instance-id-matches-no-controller'), ID)).summary).toContain(
+    'no controller has written its status',
+  );
+});
+
+test('never leaves Degraded without an error', async () => {
+  const scene = stuck('blue-green-healthy');
+  Object.assign(scene.rollout.status, { phase: 'Degraded', message: 'SomethingNew: oops' });
+  expect((await only(scene, ID)).summary).toContain('SomethingNew');
+});
+
+test('gives an unverified weight until the deadline', async () => {
+  const scene = idleCanary();
+  scene.rollout.status.canary.weights = { verified: false };
+  expect(await alarms(scene)).toEqual([]);
+  expect((await only(scene.later(600), ID)).text).toContain('has not confirmed the weight');
+});
+
+test('is silent on a slow rollout that moves, and right after someone has acted', async () => {
+  expect(await alarms(stuck('canary-within-min-ready-seconds').later(200))).toEqual([]);
+  const scene = idleCanary();
+  scene.rollout.metadata.managedFields.push({ manager: 'kubectl-rollouts', subresource: 'status', time: scene.ago(1) });
+  expect(await alarms(scene)).toEqual([]);
+});
+
+test('is silent when another error explains it', async () => {
+  expect(await alarms(stuck('canary-image-cannot-be-pulled').later(3600))).toEqual(['pod-image-unavailable']);
+});

@@ -1,0 +1,43 @@
+import { expect, test } from 'vitest';
+import { alarms, asManifest, only, stuck } from '../../support/stalls.js';
+
+const ID = 'replicas-set-twice';
+
+const contested = () => stuck('git-and-autoscaler-both-set-replicas');
+
+test('says what each sync does, and gives the rule for Argo CD', async () => {
+  const { text, fix } = await only(contested(), ID);
+  expect(text).toContain('from 6 to 2');
+  expect(fix.snippet).toContain('RespectIgnoreDifferences=true');
+});
+
+test('fires when a server-side apply owns the field', async () => {
+  const scene = contested();
+  scene.rollout.metadata.annotations = {};
+  expect(await scene.findings(ID)).toEqual([]);
+  scene.rollout.metadata.managedFields.push({
+    manager: 'ci',
+    operation: 'Apply',
+    fieldsV1: { 'f:spec': { 'f:replicas': {} } },
+  });
+  expect((await only(scene, ID)).text).toContain('ci owns the field');
+});
+
+test('fires on manifests', async () => {
+  const scene = contested();
+  const { apiVersion, kind, spec } = scene.one('HorizontalPodAutoscaler');
+  asManifest(scene).add({ apiVersion, kind, metadata: { name: 'shop' }, spec });
+  expect((await only(scene, ID)).fix.summary).toBe('Leave spec.replicas out of the manifest.');
+});
+
+test('is silent when only the autoscaler writes, or it targets a Deployment of that name', async () => {
+  expect(await alarms(stuck('autoscaler-alone-sets-replicas'))).toEqual([]);
+  const scene = contested();
+  scene.one('HorizontalPodAutoscaler').spec.scaleTargetRef.kind = 'Deployment';
+  expect(await alarms(scene)).toEqual([]);
+});
+
+test('does not list autoscalers as unchecked in files that hold none', async () => {
+  const { skipped } = await stuck('blue-green-healthy').diagnose();
+  expect(skipped.flatMap(({ checks }) => checks)).not.toContain(ID);
+});
