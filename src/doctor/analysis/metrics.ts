@@ -59,9 +59,3 @@ export function describeQuery({ metric, result }: Reading): string | undefined {
 export function lastMessageOf({ measurements, result }: Reading): string {
   return oneLine(measurements.findLast(({ message }) => message)?.message ?? result.message);
 }
-
-/** The Job behind a measurement of a `job` metric. The controller may run Jobs in a namespace of their own. */
-export function jobOf(run: AnalysisRun, measurement?: Measurement): { name: string; namespace: string } | undefined {
-  const { 'job-name': name, 'job-namespace': namespace } = measurement?.metadata ?? {};
-  return name ? { name, namespace: namespace || run.metadata.namespace } : undefined;
-}

@@ -41,7 +41,8 @@ const PULL_FAILURES =
   /^(ErrImage|ImagePull|InvalidImageName|ImageInspectError|RegistryUnavailable|SignatureValidation)/;
 const START_FAILURES = ['CrashLoopBackOff', 'RunContainerError', 'CreateContainerError'];
 
-function containersOf({ spec, status }: Pod): Culprit[] {
+/** Init containers that have done their work are left out. */
+export function containersOf({ spec, status }: Pod): Culprit[] {
   const describe = (specs: Container[] = [], statuses: ContainerStatus[] = [], init: boolean): Culprit[] =>
     statuses.map((each) => {
       const container = specs.find(({ name }) => name === each.name) ?? {};

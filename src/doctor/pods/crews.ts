@@ -1,22 +1,15 @@
-import { defineKind } from '../../model/kind.js';
 import { type Experiment, isFinished } from '../../model/kinds/analysis.js';
 import { PODS, type Pod } from '../../model/kinds/pod.js';
 import { REPLICA_SETS, type ReplicaSet } from '../../model/kinds/workloads.js';
 import type { KubeObject } from '../../model/object.js';
 import { attempt, known, knownAll, need, needAll, type Read, type Unread } from '../../model/read.js';
-import { selectorShape } from '../../model/selector.js';
-import { record } from '../../model/shape.js';
 import { progressDeadlineOf } from '../../rollout/deadline.js';
 import { isTerminating } from '../../rollout/pod-status.js';
 import { desiredReplicasOf, hashOf, isUpdating, revisionOf } from '../../rollout/revisions.js';
 import type { Subject } from '../../rollout/subject.js';
-import { jobOf, readingsOf } from '../analysis/metrics.js';
+import { jobOf, podsOfJob } from '../analysis/jobs.js';
+import { readingsOf } from '../analysis/metrics.js';
 import { runningExperimentOf, runningRunsOf } from '../analysis/runs.js';
-
-const JOBS = defineKind(
-  { group: 'batch', version: 'v1', kind: 'Job', plural: 'jobs' },
-  { spec: record({ selector: selectorShape }) },
-);
 
 /** The pods of one ReplicaSet or Job on which the Rollout depends now. Those of superseded revisions do not count. */
 export interface Crew {
@@ -79,14 +72,13 @@ function jobCrews(subject: Subject): Crew[] {
   const jobs = runningRunsOf(subject).flatMap((run) =>
     readingsOf(run).flatMap(({ name, measurements }) => {
       const last = measurements.at(-1);
-      const job = isFinished(last?.phase) ? undefined : jobOf(run, last);
-      return job ? [{ metric: name, read: snapshot.get(JOBS, job.namespace, job.name) }] : [];
+      return isFinished(last?.phase) ? [] : [{ metric: name, read: jobOf(snapshot, run, last) }];
     }),
   );
   return jobs.flatMap(({ metric, read }): Crew[] => {
     const owner = need(read);
     if (!owner) return [];
-    const pods = snapshot.owned(PODS, owner, { labels: owner.spec?.selector });
+    const pods = podsOfJob(snapshot, owner);
     return [{ role: 'job', owner, label: `test Job ${metric}`, deadline: progressDeadlineOf(rollout), pods }];
   });
 }

@@ -67,7 +67,7 @@ function podWarningsByOwner(snapshot: Snapshot, namespace: string): Map<string, 
   return groupBy(knownAll(events), ({ involvedObject }) => (involvedObject?.name ?? '').replace(/-[^-]*$/, ''));
 }
 
-/** What Events still tell of a ReplicaSet whose pods are gone, or were never made. */
+/** What Events still tell of a ReplicaSet or Job whose pods are gone, or were never made. */
 export function lastWarningAbout(subject: Subject, owner: KubeObject): string | undefined {
   const ofPods = subject.snapshot.memo(podWarningsByOwner, owner.metadata.namespace).get(owner.metadata.name) ?? [];
   const ofOwner = knownAll(subject.eventsOf(owner)).filter(({ type }) => type === 'Warning');

@@ -23,10 +23,9 @@ export function createdAt({ metadata }: KubeObject): number | undefined {
   return timeOf(metadata.creationTimestamp);
 }
 
-/** When anyone but the controller last wrote to the object, if `managedFields` tells. */
-export function lastEditOf({ metadata }: KubeObject): number | undefined {
-  const edits = (metadata.managedFields ?? []).filter(({ manager }) => manager !== 'rollouts-controller');
-  return latest(edits.map(({ time }) => timeOf(time)));
+/** The last write that `managedFields` dates. One that only removes a field, such as a promotion, leaves no date. */
+export function lastWriteOf({ metadata }: KubeObject): number | undefined {
+  return latest((metadata.managedFields ?? []).map(({ time }) => timeOf(time)));
 }
 
 /** When the controller last saw progress, which is what it counts the deadline from. */
@@ -46,7 +45,7 @@ export function lastActivityOf(subject: Subject): number | undefined {
     return changed && changed + (ready?.status === 'True' ? minReady : 0);
   });
   const creations = [...replicaSets, ...pods].map(createdAt);
-  return latest([lastProgressOf(subject), lastEditOf(rollout), ...readiness, ...creations]);
+  return latest([lastProgressOf(subject), lastWriteOf(rollout), ...readiness, ...creations]);
 }
 
 export function hasError({ findings }: Progress, ids?: RegExp): boolean {

@@ -2,6 +2,7 @@ import { isFinished } from '../../model/kinds/analysis.js';
 import { attempt, known, knownAll, need, needAll } from '../../model/read.js';
 import { formatSpan, timeOf } from '../../model/time.js';
 import { count } from '../../model/wording.js';
+import { writersOf } from '../../model/writers.js';
 import { progressConditionOf, progressDeadlineOf } from '../../rollout/deadline.js';
 import { holdOf } from '../../rollout/hold.js';
 import { phaseOf } from '../../rollout/phase.js';
@@ -10,7 +11,7 @@ import { desiredReplicasOf, isPromoted, isUpdating } from '../../rollout/revisio
 import { currentStepOf, describeStep, maxWeightOf, stepPositionOf } from '../../rollout/steps.js';
 import type { Subject } from '../../rollout/subject.js';
 import { currentRunsOf, lastMeasuredAt } from '../analysis/runs.js';
-import { createdAt, elapsed, lastActivityOf, lastEditOf, latest, PATIENCE } from './activity.js';
+import { createdAt, elapsed, lastActivityOf, lastWriteOf, latest, PATIENCE } from './activity.js';
 import { lacksPods, scaleDownTimeOf } from './replicas.js';
 
 /** Something that the controller should have done by now. */
@@ -29,7 +30,14 @@ function unseenSpec({ rollout }: Subject): Debt | undefined {
     return { what: 'no controller has written its status', since: createdAt(rollout), allowance: PATIENCE };
   }
   if (!(Number(observed) < (rollout.metadata.generation ?? 0))) return undefined;
-  return { what: 'the controller has not taken up its last edit', since: lastEditOf(rollout), allowance: PATIENCE };
+  // An edit from before the controller's last word is not the one that it has missed, which then has no date.
+  const edited = latest(writersOf(rollout, 'spec').map(({ time }) => time));
+  const answered = latest([
+    ...writersOf(rollout, 'status').map(({ time }) => time),
+    timeOf(progressConditionOf(rollout)?.lastUpdateTime),
+  ]);
+  const since = edited !== undefined && edited > (answered ?? 0) ? edited : undefined;
+  return { what: 'the controller has not taken up its last edit', since, allowance: PATIENCE };
 }
 
 /** Tests have their own checks, and no deadline. */
@@ -85,16 +93,16 @@ export function debtOf(subject: Subject): Debt | undefined {
   if (!rollout.status?.abort && isTesting(subject)) return undefined;
   const what = hold ? 'its timed pause is over' : unfinishedWork(subject);
   if (!what) return undefined;
-  // The end of a pause or an abort is dated only by the write that asked for it.
+  // Nothing dates a promotion or a retry until the controller has noted it.
   const lifted =
     !hold && !rollout.status?.abort && /^Rollout(Paused|Aborted)$/.test(progressConditionOf(rollout)?.reason ?? '');
-  if (lifted && lastEditOf(rollout) === undefined) return undefined;
+  if (lifted) return undefined;
   const restartAt = timeOf(rollout.spec?.restartAt);
   const workload = known(subject.workload)?.object;
   const since = latest([
     subject.memo(lastActivityOf),
     hold?.until,
-    workload && lastEditOf(workload),
+    workload && lastWriteOf(workload),
     restartAt !== undefined && restartAt <= subject.now ? restartAt : undefined,
     ...knownAll(attempt(() => subject.memo(currentRunsOf)))
       .filter(({ status }) => isFinished(status?.phase))

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { abortedFor, alarms, only, resultOf, stuck, verdictOf } from '../../support/stalls.js';
+import { abortedFor, alarms, conditionOf, only, resultOf, stuck, verdictOf } from '../../support/stalls.js';
 
 const ID = 'analysis-failed';
 
@@ -53,4 +53,19 @@ test('finds a run without a message by its time', async () => {
 test('is silent on the run of an earlier revision or attempt', async () => {
   expect(await alarms(stuck('analysis-failed-for-earlier-revision'))).toEqual([]);
   expect(await alarms(abortedFor(failed(), ''))).toEqual([]);
+});
+
+test('says how a test Job ended', async () => {
+  const scene = stuck('analysis-failed-for-earlier-revision');
+  const run = scene.all('AnalysisRun').find(({ status }) => status.phase === 'Failed');
+  Object.assign(scene.rollout.metadata.annotations, run.metadata.annotations);
+  Object.assign(scene.rollout.status, {
+    abort: true,
+    currentPodHash: run.metadata.labels['rollouts-pod-template-hash'],
+  });
+  conditionOf(scene.rollout, 'Progressing').reason = 'RolloutAborted';
+  abortedFor(scene, run.status.message);
+  expect((await only(scene, ID)).text).toMatch(/test Job smoke-test failed.*container test ended with exit code 1/s);
+  for (const { status } of scene.all('Job')) status.conditions = [{ type: 'Failed', reason: 'DeadlineExceeded' }];
+  expect((await only(scene, ID)).text).toContain('ran out of time');
 });

@@ -60,3 +60,14 @@ test('is silent on a slow rollout that moves, and right after someone has acted'
 test('is silent when another error explains it', async () => {
   expect(await alarms(stuck('canary-image-cannot-be-pulled').later(3600))).toEqual(['pod-image-unavailable']);
 });
+
+test('does not date a promotion, or an edit that left no time, by what came before', async () => {
+  const promoted = stuck('canary-waits-for-promotion').later(3600);
+  delete promoted.rollout.status.pauseConditions;
+  expect(await alarms(promoted)).toEqual([]);
+  const edited = stuck('blue-green-healthy').later(3600);
+  edited.rollout.metadata.generation += 1;
+  expect(await alarms(edited)).toEqual([]);
+  edited.rollout.metadata.managedFields.push({ manager: 'ci', time: edited.ago(90), fieldsV1: { 'f:spec': {} } });
+  expect((await only(edited, ID)).summary).toContain('for 90s, though the controller has not taken up its last edit');
+});

@@ -25,15 +25,10 @@ test('is stuck on an error that lasts, and not on a fresh one', async () => {
   expect(await alarms(scene)).toEqual([]);
 });
 
-test('tells of an unregistered plugin from Events alone', async () => {
+test('tells of a plugin that cannot start from Events alone', async () => {
   const scene = atPlugin();
-  addEvent(
-    scene,
-    scene.rollout,
-    'ReconciliationError',
-    'unable to find plugin: plugin acme/gate not configured in configmap',
-  );
-  expect((await only(scene, ID)).summary).toContain('is not registered');
+  addEvent(scene, scene.rollout, 'ReconciliationError', 'unable to start plugin system: exec format error');
+  expect((await only(scene, ID)).text).toContain('exec format error');
 });
 
 test('is silent on a plugin that is running', async () => {

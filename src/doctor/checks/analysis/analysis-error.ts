@@ -1,9 +1,9 @@
 import { refLabel, refOf } from '../../../model/object.js';
 import { revisionOf } from '../../../rollout/revisions.js';
-import { retryStep } from '../../analysis/findings.js';
 import { decisiveReadingsOf, describeQuery, describeValues, lastMessageOf } from '../../analysis/metrics.js';
 import { abortingRunOf, placeOf } from '../../analysis/runs.js';
 import type { Check } from '../../check.js';
+import { retryStep } from '../../stall/fixes.js';
 import { lines, oneLine } from '../../stall/quotes.js';
 
 interface Breakage {

@@ -1,8 +1,10 @@
 import type { AnalysisRun } from '../../../model/kinds/analysis.js';
-import { refLabel, refOf } from '../../../model/object.js';
+import { conditionOf, refLabel, refOf } from '../../../model/object.js';
+import { known, knownAll } from '../../../model/read.js';
 import { count } from '../../../model/wording.js';
 import { revisionOf } from '../../../rollout/revisions.js';
-import { jobLogSteps } from '../../analysis/findings.js';
+import type { Subject } from '../../../rollout/subject.js';
+import { jobOf, podsOfJob } from '../../analysis/jobs.js';
 import {
   decisiveReadingsOf,
   decisiveValueOf,
@@ -13,7 +15,9 @@ import {
   type Reading,
 } from '../../analysis/metrics.js';
 import { abortingRunOf, placeOf } from '../../analysis/runs.js';
-import type { Check } from '../../check.js';
+import type { Check, FixStep } from '../../check.js';
+import { containersOf } from '../../pods/ailments.js';
+import { describeEnding, lastWarningAbout, lastWordsOf, logStep } from '../../pods/last-words.js';
 import { lines, oneLine } from '../../stall/quotes.js';
 
 /** The controller fails these like any bad value, though they say nothing of the release. */
@@ -41,6 +45,34 @@ function evidenceOf(reading: Reading): string[] {
   );
 }
 
+/** Why the Job of a `job` metric failed, as far as it and its pods are still there to say. */
+function inquestOf(
+  subject: Subject,
+  run: AnalysisRun,
+  { measurements }: Reading,
+): { evidence: string[]; steps: FixStep[] } {
+  const { snapshot } = subject;
+  const job = known(
+    jobOf(
+      snapshot,
+      run,
+      measurements.findLast(({ phase }) => phase === 'Failed'),
+    ),
+  );
+  if (!job) return { evidence: [], steps: [] };
+  if (conditionOf(job.status?.conditions, 'Failed')?.reason === 'DeadlineExceeded') {
+    const clue = lastWarningAbout(subject, job);
+    return { evidence: lines(`${refLabel(job)} ran out of time, so the test may never have run.`, clue), steps: [] };
+  }
+  for (const pod of knownAll(podsOfJob(snapshot, job))) {
+    const culprit = containersOf(pod).find(({ status }) => status.state?.terminated?.exitCode);
+    if (!culprit) continue;
+    const ending = `Its ${culprit.label} ended with ${describeEnding(culprit)}.`;
+    return { evidence: [ending, ...lastWordsOf(subject, pod, culprit)], steps: [logStep(pod, culprit)] };
+  }
+  return { evidence: [], steps: [] };
+}
+
 function isBlank(run: AnalysisRun): boolean {
   const readings = decisiveReadingsOf(run);
   return readings.length > 0 && readings.every((reading) => NO_DATA.test(decisiveValueOf(reading) ?? ''));
@@ -62,19 +94,19 @@ export const analysisFailed: Check = {
     const outcome = readings.map(outcomeOf).join(', ') || oneLine(run.status.message);
     const revision = `revision ${revisionOf(subject.rollout)}`;
     const blank = isBlank(run);
-    const logs = readings.flatMap((reading) => jobLogSteps(run, reading));
+    const inquests = readings.map((reading) => inquestOf(subject, run, reading));
     yield {
       severity: 'error',
       impact: 'aborted',
       object: refOf(run),
       summary: `${refLabel(run)} failed ${blank ? 'for lack of data' : revision}: ${outcome}`,
       headline: `${revision} failed its ${placeOf(run)}${blank ? ' for lack of data' : ''}: ${outcome}`,
-      evidence: readings.flatMap(evidenceOf),
+      evidence: [...readings.flatMap(evidenceOf), ...inquests.flatMap(({ evidence }) => evidence)],
       fix: {
         summary: blank
           ? 'This says nothing of the release, which may have had no requests. Make the query or its condition allow for that, or add initialDelay; then retry.'
-          : `The test ran and rejected the release${logs.length > 0 ? "; the Job's log says why" : ''}. Ship a corrected revision, or undo: a retry runs the same test again.`,
-        steps: logs,
+          : 'The test rejected the release. Ship a corrected revision, or undo: a retry runs the same test again.',
+        steps: inquests.flatMap(({ steps }) => steps),
       },
     };
   },

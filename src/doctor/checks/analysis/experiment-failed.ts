@@ -4,11 +4,11 @@ import { SERVICES } from '../../../model/kinds/core.js';
 import { refLabel, refOf } from '../../../model/object.js';
 import { knownAll } from '../../../model/read.js';
 import type { Subject } from '../../../rollout/subject.js';
-import { retryStep } from '../../analysis/findings.js';
 import { abortingExperimentOf, abortingRunOf } from '../../analysis/runs.js';
 import type { Check } from '../../check.js';
 import { armsOf } from '../../pods/crews.js';
 import { lastWarningAbout } from '../../pods/last-words.js';
+import { retryStep } from '../../stall/fixes.js';
 import { lines, oneLine } from '../../stall/quotes.js';
 
 interface Account {

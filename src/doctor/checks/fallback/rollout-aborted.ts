@@ -3,11 +3,11 @@ import { formatSpan } from '../../../model/time.js';
 import { progressDeadlineOf } from '../../../rollout/deadline.js';
 import { isPromoted, revisionOf } from '../../../rollout/revisions.js';
 import type { Subject } from '../../../rollout/subject.js';
-import { retryStep } from '../../analysis/findings.js';
 import type { Check, Finding } from '../../check.js';
 import { lastWarningAbout } from '../../pods/last-words.js';
 import { abortOf } from '../../stall/abort.js';
 import { elapsed } from '../../stall/activity.js';
+import { retryStep } from '../../stall/fixes.js';
 import { lines, oneLine } from '../../stall/quotes.js';
 
 function byDeadline(subject: Subject, revision: string, explained: boolean): Finding {

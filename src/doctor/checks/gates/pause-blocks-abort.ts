@@ -5,7 +5,7 @@ import { canaryOf } from '../../../rollout/steps.js';
 import type { Check } from '../../check.js';
 import { abortOf } from '../../stall/abort.js';
 import { isUnattended } from '../../stall/activity.js';
-import { resumeFix } from '../../stall/resume.js';
+import { resumeFix } from '../../stall/fixes.js';
 
 export const pauseBlocksAbort: Check = {
   id: 'pause-blocks-abort',

@@ -1,6 +1,6 @@
 import { isUpdating } from '../../../rollout/revisions.js';
 import type { Check } from '../../check.js';
-import { resumeFix } from '../../stall/resume.js';
+import { resumeFix } from '../../stall/fixes.js';
 
 export const pauseBlocksPromotion: Check = {
   id: 'pause-blocks-promotion',

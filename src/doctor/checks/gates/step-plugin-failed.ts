@@ -42,9 +42,8 @@ export const stepPluginFailed: Check = {
   id: 'step-plugin-failed',
   doc: {
     title: 'A step plugin fails',
-    fault: 'A step plugin aborted the update, keeps returning an error, or is not registered with the controller.',
-    remedy:
-      "Mend what the plugin reports. Register a missing one under `stepPlugins` in the controller's ConfigMap, and restart the controller.",
+    fault: 'A step plugin aborted the update, keeps returning an error, or cannot be started.',
+    remedy: 'Mend what the plugin reports. After an abort, retry.',
     sound: 'A plugin that is still running; an error in the first minute of the step, which is `info`.',
   },
   explains: ['deadline-exceeded'],
@@ -55,21 +54,16 @@ export const stepPluginFailed: Check = {
     if (!plugin || subject.rollout.status?.abort || holdOf(subject.rollout) || isUnattended(subject, progress)) return;
     const error = errorOf(subject);
     if (!error) return;
-    const unregistered = /not configured in configmap/.test(error);
-    const lasting = unregistered || elapsed(subject, lastProgressOf(subject)) >= PATIENCE;
-    const fault = `step plugin ${plugin} ${unregistered ? 'is not registered with the controller' : 'returns an error'}`;
+    const lasting = elapsed(subject, lastProgressOf(subject)) >= PATIENCE;
+    const fault = `step plugin ${plugin} returns an error`;
     yield {
       ...(lasting ? { severity: 'error', impact: 'stuck' } : { severity: 'info' }),
       object: subject.ref,
       field: `spec.strategy.canary.steps[${stepIndexOf(subject.rollout)}].plugin`,
       summary: `Rollout/${subject.name}: ${fault}`,
       headline: fault,
-      evidence: [oneLine(unregistered ? error.split(': ').at(-1) : error)],
-      fix: {
-        summary: unregistered
-          ? "Correct its name, or add it under stepPlugins in the controller's ConfigMap argo-rollouts-config and restart the controller."
-          : 'Mend what the plugin reports. The controller keeps trying.',
-      },
+      evidence: [oneLine(error)],
+      fix: { summary: 'Mend what the plugin reports. The controller keeps trying.' },
     };
   },
 };

@@ -7,9 +7,9 @@ import { canaryOf } from '../../../rollout/steps.js';
 import type { Check } from '../../check.js';
 import { isAttended } from '../../stall/activity.js';
 import { autoscalerOf } from '../../stall/autoscalers.js';
+import { resumeFix } from '../../stall/fixes.js';
 import { lines } from '../../stall/quotes.js';
 import { outdatedSizesOf } from '../../stall/replicas.js';
-import { resumeFix } from '../../stall/resume.js';
 
 export const pauseBlocksScaling: Check = {
   id: 'pause-blocks-scaling',

@@ -8,7 +8,7 @@ import { formatSpan, timeOf } from '../../../model/time.js';
 import { count, enumerate } from '../../../model/wording.js';
 import { isReady } from '../../../rollout/pod-status.js';
 import type { Check } from '../../check.js';
-import { createdAt, elapsed, isUnattended } from '../../stall/activity.js';
+import { createdAt, elapsed, isUnattended, lastActivityOf, PATIENCE } from '../../stall/activity.js';
 
 const BUDGETS = defineKind(
   { group: 'policy', version: 'v1', kind: 'PodDisruptionBudget', plural: 'poddisruptionbudgets' },
@@ -30,7 +30,12 @@ function isAirtight({ status = {} }: Budget): boolean {
   return disruptionsAllowed === 0 && expectedPods > 0 && desiredHealthy >= expectedPods;
 }
 
-function obstacleOf(pod: Pod, all: Budget[]): { budget: Budget; why: string; remedy: string } | undefined {
+/** `idle`: every pod of the Rollout has long been ready, so no replacement is using up the budget. */
+function obstacleOf(
+  pod: Pod,
+  all: Budget[],
+  idle: boolean,
+): { budget: Budget; why: string; remedy: string } | undefined {
   const budgets = all.filter(({ spec }) => spec?.selector && matches(spec.selector, pod.metadata.labels));
   const [budget] = budgets;
   if (budget && budgets.length > 1) {
@@ -40,7 +45,12 @@ function obstacleOf(pod: Pod, all: Budget[]): { budget: Budget; why: string; rem
       remedy: 'Delete or narrow all but one of them.',
     };
   }
-  if (!budget || !isAirtight(budget)) return undefined;
+  if (!budget || budget.status?.disruptionsAllowed) return undefined;
+  if (!isAirtight(budget)) {
+    const { currentHealthy = 0, desiredHealthy = 0 } = budget.status ?? {};
+    const why = `It allows no eviction: it counts ${count(currentHealthy, 'healthy pod')} and needs ${desiredHealthy}, though all of the Rollout's are ready.`;
+    return idle ? { budget, why, remedy: 'Mend the other pods that it selects, or narrow its selector.' } : undefined;
+  }
   const { minAvailable, maxUnavailable } = budget.spec ?? {};
   const rule = minAvailable === undefined ? `maxUnavailable: ${maxUnavailable}` : `minAvailable: ${minAvailable}`;
   return {
@@ -55,7 +65,7 @@ export const restartBlocked: Check = {
   doc: {
     title: 'A disruption budget blocks a restart',
     fault:
-      'A restart is due and old pods remain, but a PodDisruptionBudget allows no eviction even with every pod healthy, or two budgets select the same pods.',
+      'A restart is due and old pods remain, but a PodDisruptionBudget allows no eviction even with all of its pods ready, or two budgets select the same pods.',
     remedy: 'Loosen the budget or add a replica. The restart goes on by itself.',
     sound: 'A restart set for later; a budget that is used up only while a replacement pod starts.',
   },
@@ -73,7 +83,8 @@ export const restartBlocked: Check = {
     const budgets = snapshot.list(BUDGETS, namespace);
     const pods = needAll(subject.replicaSets).flatMap((replicaSet) => needAll(subject.podsOf(replicaSet)));
     const waiting = pods.filter((pod) => isReady(pod) && (createdAt(pod) ?? due) < due);
-    const obstacle = waiting.map((pod) => obstacleOf(pod, needAll(budgets))).find(Boolean);
+    const idle = pods.every(isReady) && elapsed(subject, subject.memo(lastActivityOf)) >= PATIENCE;
+    const obstacle = waiting.map((pod) => obstacleOf(pod, needAll(budgets), idle)).find(Boolean);
     if (!obstacle) return;
     yield {
       severity: 'error',

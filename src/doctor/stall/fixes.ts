@@ -1,6 +1,10 @@
 import { syncToolOfManager, writersOf } from '../../model/writers.js';
 import type { Subject } from '../../rollout/subject.js';
-import type { Fix } from '../check.js';
+import type { Fix, FixStep } from '../check.js';
+
+export function retryStep({ name }: Subject): FixStep {
+  return { rollouts: ['retry', 'rollout', name] };
+}
 
 /** Lifts `spec.paused`, and warns if a sync would put it back. */
 export function resumeFix({ rollout, name }: Subject, summary: string): Fix {
