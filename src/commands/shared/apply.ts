@@ -8,8 +8,9 @@ import { SECOND } from '../../model/time.js';
 import { messageOf } from '../../model/wording.js';
 import { findObject } from '../../rollout/lookup.js';
 import { ifAtRevision } from '../../rollout/plans/guards.js';
-import { NotYet, type Plan, Refusal, type Sequel, type Write } from '../../rollout/plans/plan.js';
-import { type Expectation, positionOf, refuseIfUnexpected } from '../../rollout/plans/position.js';
+import { hasPatch } from '../../rollout/plans/patch-presence.js';
+import { type Change, NotYet, type Plan, Refusal, type Sequel, type Write } from '../../rollout/plans/plan.js';
+import { type Expectation, positionOf, refuseIfSuperseded, refuseIfUnexpected } from '../../rollout/plans/position.js';
 import type { Cluster } from '../../source/cluster.js';
 import { deliver } from './delivery.js';
 import { onFreshRead, type Patience, poll, sameObject } from './polling.js';
@@ -58,6 +59,13 @@ export function previewWrite<T extends KubeObject>(
   return onFreshRead(cluster, (snapshot) => write.plan(findObject(snapshot, write.kind, namespace, name), snapshot));
 }
 
+/** After a lost reply. A patch that has no guard must not be sent again to a revision that it was not meant for. */
+function hasLanded<T extends KubeObject>(change: Change<T>, planned: T, now: KubeObject): boolean {
+  if (change.landed ? change.landed(now as T) : hasPatch(now, change.patch)) return true;
+  if (now.metadata.uid === planned.metadata.uid) refuseIfSuperseded(planned, now);
+  return false;
+}
+
 /** Plans and sends until a patch is stored, or none is needed. */
 async function carryOut<T extends KubeObject>(
   cluster: Cluster,
@@ -75,7 +83,7 @@ async function carryOut<T extends KubeObject>(
     // A failed `test` and a value that the server refuses look alike, but only the first changes the plan.
     if (rejected && isDeepStrictEqual(rejected.patch.body, patch.body)) throw rejected.error;
     try {
-      const landed = plan.landed && ((now: KubeObject): boolean => plan.landed?.(now as T) ?? false);
+      const landed = (now: KubeObject): boolean => hasLanded(plan, object, now);
       return { ...planned, written: await deliver(cluster, patch, { dryRun: Boolean(dryRun), landed }) };
     } catch (error) {
       if (!failedWith(error, 'conflict', 'invalid')) throw error;
@@ -157,13 +165,13 @@ async function applyBlind<T extends KubeObject>(
   const patch = ifRevision === undefined ? unguarded : ifAtRevision(unguarded, ifRevision);
   const observed = (): Promise<void> => Promise.reject(denial);
   const outcome = { patches: [patch], effect: undefined, object: undefined, observed };
+  options.warn?.(`you may not read this ${kind.kind}, so the usual checks are left out`);
   if (dryRun === 'client') return outcome;
   const written = await deliver(cluster, patch, { dryRun: Boolean(dryRun) }).catch((error: unknown) => {
     if (ifRevision === undefined || !failedWith(error, 'invalid')) throw error;
     throw new Refusal(`${kind.kind.toLowerCase()} '${address.name}' is not at revision ${ifRevision}`);
   });
   const unchanged = blind.review?.(written as T);
-  options.warn?.(`you may not read this ${kind.kind}, so the patch was sent without the usual checks`);
   return unchanged ? { unchanged, observed } : outcome;
 }
 

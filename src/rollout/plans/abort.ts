@@ -1,6 +1,7 @@
 import { ROLLOUTS, type Rollout } from '../../model/kinds/rollout.js';
 import type { Snapshot } from '../../model/snapshot.js';
 import { isUpdating, revisionOf } from '../revisions.js';
+import { canaryOf } from '../steps.js';
 import { Subject } from '../subject.js';
 import { NotYet, type Plan, Refusal, type Write } from './plan.js';
 import { hasUnseenTemplate, invalidityOf, refuseIfSuperseded, statusPatch } from './position.js';
@@ -33,10 +34,18 @@ function refuseIfDiscarded(rollout: Rollout, snapshot: Snapshot): void {
   }
 }
 
+function isSplitByPods(rollout: Rollout): boolean {
+  const canary = canaryOf(rollout);
+  return canary !== undefined && !canary.trafficRouting;
+}
+
 function warningsOf(rollout: Rollout, snapshot: Snapshot): string[] {
   const invalidity = invalidityOf(rollout);
   if (invalidity !== undefined) return [`no traffic moves until the spec is valid again: ${invalidity}`];
-  if (rollout.spec?.paused) return ['it is paused by hand, so its pods are not scaled back until you resume it'];
+  if (rollout.spec?.paused) {
+    const serving = isSplitByPods(rollout) ? ', and keep serving,' : '';
+    return [`it is paused by hand, so the aborted pods stay${serving} until you resume it`];
+  }
   if (rollout.spec?.rollbackWindow && new Subject(rollout, snapshot).replicaSets.state === 'unread') {
     return [
       'the controller discards an abort inside the rollbackWindow, and the ReplicaSets could not be read to tell',
@@ -58,10 +67,11 @@ function planAbort(rollout: Rollout, snapshot: Snapshot): Plan<Rollout> {
   if (rollout.status?.abort && !rollout.status.promoteFull) {
     return { unchanged: `${revision} is already aborted`, observed };
   }
+  const when = rollout.spec?.paused && isSplitByPods(rollout) ? ' only once you resume it' : '';
   return {
     // No guard: it would lose to the controller's own writes just when the abort is needed.
     patch: statusPatch(rollout, ABORTED),
-    effect: `Traffic returns to the stable revision. The spec still asks for ${revision}, so the Rollout is Degraded until a retry, an undo or a new revision.`,
+    effect: `Traffic returns to the stable revision${when}. The spec still asks for ${revision}, so the Rollout is Degraded until a retry, an undo or a new revision.`,
     warnings: warningsOf(rollout, snapshot),
     observed,
   };

@@ -49,6 +49,7 @@ function thenInFull(rollout: Rollout, template: PodTemplate): Sequel<Rollout> {
         throw new Refusal('someone else has changed the template since');
       }
       if (!isTemplateObserved(now, snapshot)) throw new NotYet('the controller has not seen it');
+      // A manual pause stays, as it does after any undo: the applier sends no sequel of a sequel.
       return promote('full').plan(now, snapshot);
     },
   };

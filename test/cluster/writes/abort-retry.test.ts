@@ -31,6 +31,11 @@ test('abort refuses a rollback inside the window, and not an update that has one
   expect((await shop.do('abort shop')).code).toBe(0);
 });
 
+test('abort says that the pods of a canary that is paused by hand keep serving', async () => {
+  const shop = await shopAt(AT_GATE, { paused: true });
+  expect((await shop.do('abort shop')).stderr).toMatch(/keep serving.*only once you resume it/s);
+});
+
 test('several names are taken in order, up to the first failure', async () => {
   const shop = await shopAt(AT_GATE);
   const { apiVersion, kind, spec, status } = shop.stored;

@@ -1,0 +1,122 @@
+import type { Rollout } from '../../model/kinds/rollout.js';
+import type { KubeObject } from '../../model/object.js';
+import { count } from '../../model/wording.js';
+import { controllerHoldOf } from '../hold.js';
+import { isPromoted, revisionOf } from '../revisions.js';
+import { currentStepOf, describeStep, maxWeightOf, stepIndexOf, stepsOf } from '../steps.js';
+import { ifUntouched } from './guards.js';
+import { pausedPatch, planResume } from './pause.js';
+import { type Change, type Observed, type Plan, Refusal, type Unchanged } from './plan.js';
+import { refuseIfSuperseded, statusPatch } from './position.js';
+
+/** `controllerPause` without a condition is how the controller learns of a promotion; it then takes the step itself. */
+export function isPromotionPending({ status }: Rollout): boolean {
+  return Boolean(status?.controllerPause) && !status?.pauseConditions?.length;
+}
+
+/** Ends the wait if the update that was promoted is no longer under way. */
+function whileUnderWay(planned: Rollout, test: (now: Rollout, written: KubeObject) => boolean): Observed<Rollout> {
+  return (now, _, written) => {
+    refuseIfSuperseded(planned, now);
+    if (!now.status?.abort) return isPromoted(now) || test(now, written);
+    throw new Refusal(`revision ${revisionOf(now)} was aborted`, [['Find out why', ['doctor', now.metadata.name]]]);
+  };
+}
+
+export function unchanged(rollout: Rollout, why: string): Unchanged<Rollout> {
+  return { unchanged: why, observed: whileUnderWay(rollout, (now) => !isPromotionPending(now)) };
+}
+
+/** The steps from `index` up to the next pause. */
+function stepsAhead(rollout: Rollout, index: number): string {
+  const rest = stepsOf(rollout).slice(index);
+  const stop = rest.findIndex(({ pause }) => pause);
+  const ahead = (stop < 0 ? rest : rest.slice(0, stop + 1)).map((step) => describeStep(step, maxWeightOf(rollout)));
+  if (stop < 0) ahead.push(`revision ${revisionOf(rollout)} takes all traffic and becomes stable`);
+  return `Next: ${ahead.join(', then ')}.`;
+}
+
+function hasMovedOn(planned: Rollout, now: Rollout): boolean {
+  const pausedSince = ({ status }: Rollout): string | undefined => status?.pauseConditions?.[0]?.startTime;
+  if (now.status?.abort || revisionOf(now) !== revisionOf(planned)) return false;
+  return stepIndexOf(now) > stepIndexOf(planned) || pausedSince(now) !== pausedSince(planned);
+}
+
+function liftPause(rollout: Rollout, effect: string): Change<Rollout> {
+  return {
+    patch: ifUntouched(statusPatch(rollout, { pauseConditions: null }), rollout),
+    effect,
+    landed: (now) => hasMovedOn(rollout, now),
+    observed: whileUnderWay(rollout, (now) => !isPromotionPending(now)),
+  };
+}
+
+export function jumpTo(rollout: Rollout, index: number, passed: string): Change<Rollout> {
+  const status = { pauseConditions: null, controllerPause: false, currentStepIndex: index };
+  return {
+    patch: ifUntouched(statusPatch(rollout, status), rollout),
+    effect: `Revision ${revisionOf(rollout)} ${passed}. ${stepsAhead(rollout, index)}`,
+    landed: (now) => hasMovedOn(rollout, now) && stepIndexOf(now) >= index,
+    // The index is ours, so only a later write shows that the controller has seen it.
+    observed: whileUnderWay(
+      rollout,
+      (now, written) => now.metadata.resourceVersion !== written.metadata.resourceVersion,
+    ),
+  };
+}
+
+/** Lifts a manual pause as well, after the status patch. */
+export function andResume(rollout: Rollout, change: Change<Rollout>): Change<Rollout> {
+  if (!rollout.spec?.paused) return change;
+  const { name } = rollout.metadata;
+  return {
+    ...change,
+    effect: `The manual pause is lifted too. ${change.effect}`,
+    sequel: {
+      patch: pausedPatch(rollout, false),
+      halfway: new Refusal(`rollout '${name}' was promoted, but is still paused by hand`, [
+        ['Lift the pause', ['resume', name]],
+      ]),
+      plan(now) {
+        refuseIfSuperseded(rollout, now);
+        return planResume(now);
+      },
+    },
+  };
+}
+
+export function planFullPromotion(rollout: Rollout): Plan<Rollout> {
+  const total = stepsOf(rollout).length;
+  const observed = whileUnderWay(rollout, (now) =>
+    total > 0 ? stepIndexOf(now) >= total : now.status?.blueGreen?.activeSelector === now.status?.currentPodHash,
+  );
+  if (rollout.status?.promoteFull) {
+    return rollout.spec?.paused ? planResume(rollout) : { unchanged: 'it is already being fully promoted', observed };
+  }
+  const left = total - stepIndexOf(rollout);
+  const skipped = left > 0 ? `${count(left, 'step')} and any analysis` : 'any pause and analysis';
+  return andResume(rollout, {
+    patch: ifUntouched(statusPatch(rollout, { promoteFull: true }), rollout),
+    effect: `Revision ${revisionOf(rollout)} skips ${skipped}, and becomes stable as soon as its pods are ready.`,
+    landed: (now) => revisionOf(now) === revisionOf(rollout) && (Boolean(now.status?.promoteFull) || isPromoted(now)),
+    observed,
+  });
+}
+
+export function passHold(rollout: Rollout): Change<Rollout> {
+  const revision = `Revision ${revisionOf(rollout)}`;
+  const next = stepIndexOf(rollout) + 1;
+  if (controllerHoldOf(rollout)?.type !== 'inconclusive') {
+    return rollout.spec?.strategy?.blueGreen
+      ? liftPause(rollout, `${revision} becomes active: the active Service switches once all its pods are ready.`)
+      : liftPause(rollout, `${revision} passes the pause at step ${next - 1}. ${stepsAhead(rollout, next)}`);
+  }
+  const { canary, pauseConditions = [] } = rollout.status ?? {};
+  const isOfStep =
+    canary?.currentStepAnalysisRunStatus?.status === 'Inconclusive' ||
+    pauseConditions.some(({ reason }) => reason === 'InconclusiveExperiment');
+  if (isOfStep && currentStepOf(rollout)) return jumpTo(rollout, next, `passes the inconclusive step ${next - 1}`);
+  return rollout.spec?.strategy?.blueGreen
+    ? liftPause(rollout, 'The inconclusive analysis runs again, and has to pass; promote --full skips it.')
+    : liftPause(rollout, `${revision} goes on, and its background analysis starts again.`);
+}
