@@ -8,7 +8,7 @@ import type { Source } from './source.js';
 export interface ReadOptions {
   /**
    * For many Rollouts: one list for each kind in a namespace, or in the whole cluster, answers every query of that
-   * kind. Where such a list is forbidden, the narrower queries are asked as they are.
+   * kind. Where such a list is forbidden or not worth its size, the narrower queries are asked as they are.
    */
   widen?: 'namespace' | 'cluster';
   /** Lets the server answer lists from its cache, which is faster and may lag. Never plan a write on it. */
@@ -20,6 +20,8 @@ export interface FollowOptions extends ReadOptions {
   signal: AbortSignal;
   /** Also recomputes this often (in milliseconds) when nothing changed, for results that depend on the clock. */
   tick?: number;
+  /** An outage that lasts this long (in milliseconds) ends it with an error. The default is five minutes. */
+  outageLimit?: number;
 }
 
 export interface Update<T> extends Loaded<T> {

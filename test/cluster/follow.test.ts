@@ -91,6 +91,13 @@ test('an outage is reported, with the last value, until it is over', async () =>
   await shows(undefined);
 });
 
+test('an outage that lasts ends it', async () => {
+  const { proxy, ended } = await followNote({ options: { outageLimit: 500 } });
+  proxy.intercept = (call) => call.refuse(500, 'etcd is down');
+  proxy.watches()[0].cut();
+  expect((await ended).message).toMatch(/^gave up after 0.5s.*etcd is down/);
+});
+
 test('a new read that fails later on is an outage, not the end', async () => {
   const { space, proxy, a, shows, reaches } = await followNote();
   await space.create(service('b', { note: 'of-b' }));

@@ -156,12 +156,15 @@ describe('widening', () => {
     expect(await read(getter, compute, { widen: 'cluster' })).toEqual(['found', 'absent', ...Array(6).fill('unread')]);
   });
 
-  test('Secrets are never listed for it', async () => {
+  test.each(['Secret', 'Event'])('a few %ss are never listed for it', async (kind) => {
     const space = await (await sandbox()).proxied();
-    const secrets = kindOf('', 'Secret', 'v1');
-    await read(space, (snapshot, namespace) => ['a', 'b'].map((name) => snapshot.get(secrets, namespace, name)), {
-      widen: 'cluster',
-    });
+    await read(
+      space,
+      (snapshot, namespace) => ['a', 'b'].map((name) => snapshot.get(kindOf('', kind, 'v1'), namespace, name)),
+      {
+        widen: 'cluster',
+      },
+    );
     expect(space.proxy.calls.map(({ name }) => name).sort()).toEqual(['a', 'b']);
   });
 });

@@ -10,6 +10,8 @@ import type { Reader, Reading } from './reader.js';
 const NEVER_WIDENED = ['secrets', 'configmaps', 'nodes'];
 /** Up to this many namespaces are listed one by one, since the rest of the cluster may be far larger. */
 const FEW_NAMESPACES = 3;
+/** Events are wanted only for what is in trouble, and far outnumber it. They are never listed across the cluster. */
+const FEW_EVENT_QUERIES = 16;
 
 function canWiden(query: Query): query is ObjectQuery {
   if (isLogQuery(query) || NEVER_WIDENED.includes(resourceName(query.kind))) return false;
@@ -52,17 +54,20 @@ export class ClusterSource implements Source {
     if (!first) return [];
     const byNamespace = [...groupBy(queries, ({ namespace }) => namespace).values()];
     const wide = { kind: first.kind, namespace: byNamespace.length > 1 ? '' : first.namespace };
-    const worthwhile =
-      byNamespace.length === 1
-        ? queries.length > 1 || this.wanted.has(queryKey(wide))
-        : this.options.widen === 'cluster' && byNamespace.length > FEW_NAMESPACES;
-    this.wanted.add(queryKey(wide));
-    if (worthwhile && !this.refused.has(queryKey(wide))) {
+    if (this.isWorthwhile(wide, queries.length, byNamespace.length) && !this.refused.has(queryKey(wide))) {
       const reading = await read(wide);
       if (reading.read.state !== 'unread' || reading.read.cause !== 'forbidden') return [reading];
       this.refused.add(queryKey(wide));
     }
     if (byNamespace.length === 1) return Promise.all(queries.map(read));
     return (await Promise.all(byNamespace.map((group) => this.widened(group, read)))).flat();
+  }
+
+  private isWorthwhile(wide: ObjectQuery, queries: number, namespaces: number): boolean {
+    if (resourceName(wide.kind) === 'events') return namespaces === 1 && queries > FEW_EVENT_QUERIES;
+    if (namespaces > 1) return this.options.widen === 'cluster' && namespaces > FEW_NAMESPACES;
+    const wantedBefore = this.wanted.has(queryKey(wide));
+    this.wanted.add(queryKey(wide));
+    return queries > 1 || wantedBefore;
   }
 }

@@ -1,5 +1,6 @@
 import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { KubeError } from '../../kube/error.js';
 import { Answers } from '../../model/answers.js';
 import { queryKey } from '../../model/query.js';
 import { UnreadError } from '../../model/read.js';
@@ -12,6 +13,8 @@ import { Subscription } from './subscription.js';
 
 /** Changes come in bursts, such as a Rollout with its ReplicaSet; this many milliseconds gather one. */
 const GATHERING = 10;
+/** Long enough for a control plane's upgrade; a pipeline must not wait for ever on a server that is gone. */
+const OUTAGE_LIMIT = 300_000;
 
 /** The answers of one `follow`, each kept current by its subscription. */
 class LiveAnswers {
@@ -29,8 +32,8 @@ class LiveAnswers {
   };
 
   /** Resolves at once if something has changed since the last `refresh`. */
-  async change(tick: number | undefined): Promise<void> {
-    const timer = tick ? setTimeout(this.notify, tick) : undefined;
+  async change(longest: number): Promise<void> {
+    const timer = Number.isFinite(longest) ? setTimeout(this.notify, Math.max(longest, 0)) : undefined;
     await new Promise<void>((resolve) => {
       this.wake = resolve;
       if (this.changed) resolve();
@@ -75,12 +78,13 @@ export async function* follow<T>(
   compute: (snapshot: Snapshot) => T,
   options: FollowOptions,
 ): AsyncGenerator<Update<T>> {
-  const { signal, tick } = options;
+  const { signal, tick, outageLimit = OUTAGE_LIMIT } = options;
   // Every request in flight listens to it.
   setMaxListeners(0, signal);
   const source = new ClusterSource(reader, options);
   const live = new LiveAnswers(reader);
   let last: Loaded<T> | undefined;
+  let giveUpAt: number | undefined;
   signal.addEventListener('abort', live.notify);
   try {
     while (!signal.aborted) {
@@ -100,10 +104,13 @@ export async function* follow<T>(
       const cost = process.cpuUsage(before).user / 1000;
       const restUntil = Date.now() + cost;
       const disconnected = outage ?? live.longestOutage();
+      giveUpAt = disconnected && (giveUpAt ?? performance.now() + outageLimit);
+      if (disconnected && giveUpAt && performance.now() >= giveUpAt)
+        throw new KubeError('unreachable', `gave up after ${outageLimit / 1000}s out of touch: ${disconnected.reason}`);
       yield { ...last, ...(disconnected && { disconnected }) };
       // Only now, so that a consumer that is content with the first value costs no watch.
       live.subscribe();
-      await live.change(tick);
+      await live.change(Math.min(tick || Infinity, (giveUpAt ?? Infinity) - performance.now()));
       // In a busy namespace, recomputing takes at most half of the time.
       if (!signal.aborted) await sleep(Math.max(GATHERING, restUntil - Date.now()));
     }
