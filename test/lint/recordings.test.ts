@@ -13,6 +13,9 @@ test.each(SOUND)('is silent on the manifests of %s', (name) => {
 
 test.each([
   ['founding/ephemeral-label-overlap-first-deploy', 'ephemeral-label-in-selector'],
+  ['founding/route-never-moves', 'route-not-driven'],
+  ['founding/alb-header-path-shadowed', 'managed-route-shadowed'],
+  ['founding/istio-mesh-callers-bypass-weights', 'mesh-bypasses-weights'],
   ['stuck/analysis-step-would-never-end', 'invalid-analysis'],
   ['stuck/service-selects-on-changing-label', 'service-selector-mismatch'],
   ['stuck/surge-and-unavailable-both-zero', 'invalid-spec'],

@@ -3,6 +3,7 @@ import { ROLLOUTS } from '../../model/kinds/rollout.js';
 import { refKey, refLabel, refOf, sameRef } from '../../model/object.js';
 import type { Snapshot } from '../../model/snapshot.js';
 import { Subject } from '../../rollout/subject.js';
+import { traceCauses } from '../causes.js';
 import type { Reported } from '../check.js';
 import { CHECKS } from '../registry.js';
 import { runChecks } from '../run-checks.js';
@@ -92,7 +93,8 @@ function applyChecks({ object }: Manifest, snapshot: Snapshot, ignore: string[])
       `could not check ${refLabel(object)} (${failure.read.reason}); to go on, use --ignore ${failure.check}`,
     );
   }
-  return findings;
+  // A symptom goes away with the same edit as its cause.
+  return traceCauses(findings, checks).filter(({ causedBy }) => causedBy === null);
 }
 
 export function lint<W extends Written>(sources: W[], { namespace, ignore = [] }: LintOptions = {}): LintReport<W> {
