@@ -30,7 +30,7 @@ interface Ending {
 const INTERRUPTED_EXIT = 130;
 const LONGEST_TIMER = 2 ** 31 - 1;
 /** A failure is reported without doctor's answer rather than later than this. */
-const DIAGNOSIS_LIMIT = 3 * SECOND;
+const DIAGNOSIS_LIMIT = 5 * SECOND;
 
 function milestones(value: string, earlier: Milestone[] = []): Milestone[] {
   const milestone = parseMilestone(value);
@@ -56,7 +56,7 @@ function phasePrinter(context: Context, { watch, output }: Flags): (phase: Phase
 function endingOf({ standing, stuck, outage }: Wait, interrupted: AbortSignal, flags: Flags): Ending {
   if (standing && standing.result !== 'pending')
     return { ...standing, exitCode: Number(standing.result !== 'reached') };
-  if (stuck) return { result: 'degraded', reason: `The rollout counts as degraded: ${stuck.summary}`, exitCode: 1 };
+  if (stuck) return { result: 'degraded', reason: 'The rollout counts as degraded, since doctor finds it stuck', exitCode: 1 };
   if (interrupted.aborted) {
     const exitCode = interrupted.reason === 'SIGINT' ? INTERRUPTED_EXIT : 1;
     return {

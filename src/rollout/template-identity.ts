@@ -2,7 +2,7 @@ import { compareText } from '../model/collections.js';
 import type { PodTemplate } from '../model/kinds/pod.js';
 import { isRecord } from '../model/shape.js';
 
-const QUANTITY = /^(\d*\.?\d+(?:e[+-]?\d+)?)(?:([KMGTPE])i|([numkMGTPE]))?$/i;
+const QUANTITY = /^(\d*\.?\d+(?:[eE][+-]?\d+)?)(?:([KMGTPE])i|([numkMGTPE]))?$/;
 const QUANTITY_HOLDERS = new Set(['limits', 'requests', 'overhead', 'sizeLimit', 'divisor']);
 
 function amountOf(quantity: unknown): unknown {

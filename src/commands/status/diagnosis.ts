@@ -10,7 +10,7 @@ import type { Goal } from '../../rollout/goal.js';
 import { findSubject, NotFoundError } from '../../rollout/lookup.js';
 import { statusLagOf } from '../../rollout/trusted-phase.js';
 import type { Cluster } from '../../source/cluster.js';
-import { load } from '../../source/load.js';
+import { loadWithSecondLook } from '../shared/second-look.js';
 
 /** How long a finding that may be only a pass in flight must last. */
 const PROBATION = 5 * SECOND;
@@ -22,7 +22,8 @@ function reportOn({ namespace, name }: Named): (snapshot: Snapshot) => Report {
 }
 
 export async function diagnoseOnce(cluster: Cluster, rollout: Named): Promise<Report> {
-  return (await load(cluster.source(), reportOn(rollout))).value;
+  const source = cluster.source();
+  return (await loadWithSecondLook({ source, fresh: source }, reportOn(rollout), (report) => [report])).value;
 }
 
 /** The first report that is sure the Rollout is stuck; undefined if the signal comes first, or the Rollout goes. */
