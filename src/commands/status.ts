@@ -8,6 +8,7 @@ import { formatMilestone, type Milestone, parseMilestone } from '../rollout/mile
 import type { Phase } from '../rollout/phase.js';
 import { summaryOf } from '../rollout/summary.js';
 import type { Context } from './shared/context.js';
+import { endingOf } from './shared/ending.js';
 import { duration, outputOption, wholeNumber, withExamples } from './shared/flags.js';
 import { rolloutName } from './shared/names.js';
 import { Wait } from './status/wait.js';
@@ -21,14 +22,13 @@ interface Flags {
   output?: 'json' | 'yaml';
 }
 
-interface Ending {
+interface Conclusion {
   result: Result | 'timeout';
   reason: string;
   exitCode: number;
 }
 
 const INTERRUPTED_EXIT = 130;
-const LONGEST_TIMER = 2 ** 31 - 1;
 /** A failure is reported without doctor's answer rather than later than this. */
 const DIAGNOSIS_LIMIT = 5 * SECOND;
 
@@ -53,15 +53,16 @@ function phasePrinter(context: Context, { watch, output }: Flags): (phase: Phase
   };
 }
 
-function endingOf({ standing, stuck, outage }: Wait, interrupted: AbortSignal, flags: Flags): Ending {
+function conclusionOf({ standing, stuck, outage }: Wait, cause: unknown, flags: Flags): Conclusion {
   if (standing && standing.result !== 'pending')
     return { ...standing, exitCode: Number(standing.result !== 'reached') };
-  if (stuck) return { result: 'degraded', reason: 'The rollout counts as degraded, since doctor finds it stuck', exitCode: 1 };
-  if (interrupted.aborted) {
-    const exitCode = interrupted.reason === 'SIGINT' ? INTERRUPTED_EXIT : 1;
+  if (stuck)
+    return { result: 'degraded', reason: 'The rollout counts as degraded, since doctor finds it stuck', exitCode: 1 };
+  if (cause === 'SIGINT' || cause === 'SIGTERM') {
+    const exitCode = cause === 'SIGINT' ? INTERRUPTED_EXIT : 1;
     return {
       result: 'pending',
-      reason: `interrupted by ${interrupted.reason}, with the result still pending`,
+      reason: `interrupted by ${cause}, with the result still pending`,
       exitCode,
     };
   }
@@ -86,17 +87,16 @@ async function status(context: Context, name: string, flags: Flags): Promise<voi
   if (flags.failFast && flags.watch === false)
     throw new Error('--fail-fast ends a wait, so it cannot go with --watch=false');
   const goal = { name, milestones: flags.for ?? [{ type: 'healthy' }], revision: flags.revision || undefined };
-  const interrupted = context.interrupted();
+  const { signal } = endingOf(context, (flags.timeout ?? 0) / SECOND);
   const wait = new Wait(context, goal, {
     watch: flags.watch !== false,
     failFast: Boolean(flags.failFast),
     onPhase: phasePrinter(context, flags),
   });
-  const deadline = flags.timeout ? [sleep(Math.min(flags.timeout, LONGEST_TIMER))] : [];
-  await Promise.race([wait.run(), once(interrupted, 'abort'), ...deadline]);
+  await Promise.race([wait.run(), once(signal, 'abort')]);
   wait.stop();
 
-  const { result, reason, exitCode } = endingOf(wait, interrupted, flags);
+  const { result, reason, exitCode } = conclusionOf(wait, signal.reason, flags);
   const needsExplaining = (result === 'degraded' || result === 'timeout') && !wait.outage.reason;
   const report = needsExplaining ? await explainFailure(context, wait) : undefined;
   if (flags.output) {
