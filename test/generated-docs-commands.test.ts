@@ -23,7 +23,11 @@ const cell = (text) => text.replaceAll('|', '\\|');
 const prose = (text) => cell(text).replace(/[*<]/g, '\\$&');
 
 function tableOf(headings, rows) {
-  const lines = [headings, headings.map(() => '---'), ...rows].map((cells) => `| ${cells.join(' | ')} |`);
+  // Padded as the formatter wants it.
+  const widths = headings.map((_, column) => Math.max(...[headings, ...rows].map((cells) => cells[column].length)));
+  const lines = [headings, widths.map((width) => '-'.repeat(width)), ...rows].map(
+    (cells) => `| ${cells.map((text, column) => text.padEnd(widths[column])).join(' | ')} |`,
+  );
   return rows.length > 0 ? [lines.join('\n')] : [];
 }
 

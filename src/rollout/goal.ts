@@ -54,7 +54,8 @@ function templateOf(subject: Subject): string | undefined {
 /** The Rollout's annotation can be behind its hash, or ahead of it. The ReplicaSet's own number settles it. */
 function revisionOfCurrentHash({ rollout, snapshot, namespace, name }: Subject): number {
   const read = snapshot.get(REPLICA_SETS, namespace, `${name}-${rollout.status?.currentPodHash}`);
-  return revisionOf(known(read) ?? rollout);
+  if (read.state === 'unread' && read.cause === 'failed') throw new UnreadError(read);
+  return revisionOf(known(read) ?? rollout) || revisionOf(rollout);
 }
 
 /** Pins as much more as can be known by now. Undefined if another revision has taken over. */
@@ -77,22 +78,33 @@ function advance(pin: Pin, goal: Goal, subject: Subject): Pin | undefined {
   return signs.filter(Boolean).length > 1 ? undefined : { ...held, hash, revision: goal.revision ?? revision };
 }
 
-function outcomeOf(goal: Goal, pin: Pin, subject: Subject, { phase, message }: Phase): [Result, string] {
+function outcomeOf(goal: Goal, pin: Pin, subject: Subject): Pick<Standing, 'result' | 'reason' | 'phase'> {
   const { rollout } = subject;
+  const phase = trustedPhaseOf(subject);
   const revision = pin.revision ? `revision ${pin.revision}` : 'the new revision';
-  const isAwaited = goal.revision !== undefined && pin.hash === undefined;
-  // An invalid spec gets no revision, so the one that is awaited will never come.
-  if (phase === 'Degraded' && (!isAwaited || message.startsWith('InvalidSpec'))) {
-    return ['degraded', `The rollout is in a degraded state with message: ${message}`];
+  const degraded = `The rollout is in a degraded state with message: ${phase.message}`;
+  const pending = (message?: string): ReturnType<typeof outcomeOf> => ({
+    result: 'pending',
+    reason: `pending: ${message ?? `${revision} has not come to ${goal.milestones.map(formatMilestone).join(' or ')}`}`,
+    phase: message ? { phase: 'Progressing', message } : phase,
+  });
+  const isDegraded = phase.phase === 'Degraded';
+  // An invalid spec gets no revision, so there is none to wait for.
+  if (isDegraded && phase.message.startsWith('InvalidSpec')) return { result: 'degraded', reason: degraded, phase };
+  if (goal.revision !== undefined && pin.hash === undefined) return pending(`waiting for revision ${goal.revision}`);
+  if (statusLagOf(subject)) return pending();
+
+  const isHealthy = phase.phase === 'Healthy';
+  const arrival = goal.milestones.map((milestone) => arrivalAt(milestone, rollout, isHealthy)).find(Boolean);
+  // After a change of both replicas and template, the last revision's gate or failure stands for a moment under the
+  // new number, and nothing in the Rollout shows it.
+  if (!isHealthy && (isDegraded || arrival) && revisionOfCurrentHash(subject) < revisionOf(rollout)) {
+    return pending(`waiting for the status to describe ${revision}`);
   }
-  if (isAwaited) return ['pending', `pending: revision ${goal.revision} has not begun`];
-  const isHealthy = phase === 'Healthy';
-  if (!statusLagOf(subject)) {
-    const arrival = goal.milestones.map((milestone) => arrivalAt(milestone, rollout, isHealthy)).find(Boolean);
-    if (arrival) return ['reached', `reached: ${revision} ${arrival}`];
-  }
-  if (isHealthy) return ['completed', `${revision} completed, and will not stop at a gate`];
-  return ['pending', `pending: ${revision} has not come to ${goal.milestones.map(formatMilestone).join(' or ')}`];
+  if (isDegraded) return { result: 'degraded', reason: degraded, phase };
+  if (arrival) return { result: 'reached', reason: `reached: ${revision} ${arrival}`, phase };
+  if (isHealthy) return { result: 'completed', reason: `${revision} completed, and will not stop at a gate`, phase };
+  return pending();
 }
 
 function supersession(subject: Subject, revision: number | undefined): string {
@@ -121,25 +133,7 @@ export function standingOf(snapshot: Snapshot, goal: Goal, earlier?: Pin): Stand
   }
   const subject = new Subject(rollout, snapshot);
   const pin = advance(held, goal, subject);
-  const phase = trustedPhaseOf(subject);
-  if (!pin) {
-    return {
-      result: 'superseded',
-      reason: supersession(subject, goal.revision ?? held.revision),
-      pin: held,
-      subject,
-      phase,
-    };
-  }
-  const [result, reason] = outcomeOf(goal, pin, subject, phase);
-  if (result === 'pending' && goal.revision !== undefined && pin.hash === undefined) {
-    return {
-      result,
-      reason,
-      pin,
-      subject,
-      phase: { phase: 'Progressing', message: `waiting for revision ${goal.revision}` },
-    };
-  }
-  return { result, reason, pin, subject, phase };
+  if (pin) return { ...outcomeOf(goal, pin, subject), pin, subject };
+  const reason = supersession(subject, goal.revision ?? held.revision);
+  return { result: 'superseded', reason, pin: held, subject, phase: trustedPhaseOf(subject) };
 }

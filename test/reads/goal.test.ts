@@ -70,6 +70,20 @@ describe('a status that describes the past ends nothing', () => {
     expect(await results([sight, HEALTHY])).toBe('pending reached');
   });
 
+  test.each([
+    ['gate', AT_GATE],
+    ['abort', { phase: 'Degraded', abort: true, abortedAt: TIME }],
+  ])("the last revision's %s, under the new revision's number", async (_, sight) => {
+    const others = [
+      { apiVersion: 'apps/v1', kind: 'ReplicaSet', metadata: { name: 'shop-h2', annotations: numbered(2) } },
+    ];
+    const sights = [
+      { ...sight, revision: 3 },
+      { ...AT_GATE, revision: 3, currentPodHash: 'h3' },
+    ];
+    expect(await results(sights, { wanted: 'paused', others })).toBe('pending reached');
+  });
+
   test("but the revision's own deadline does", async () => {
     const sight = { phase: 'Degraded', ...progress('ProgressDeadlineExceeded', 'ReplicaSet "shop-h2" has') };
     expect(await results([sight])).toBe('degraded');
