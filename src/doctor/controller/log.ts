@@ -11,23 +11,37 @@ import { controllerPodsOf } from './pods.js';
 /** A failing pass is retried every 10 seconds, so this reaches several even on a busy controller. */
 const TAIL_LINES = 10_000;
 
+/** The `rollout` key comes after the message, which may hold such words too. */
+function nameIn(line: string): string {
+  const at = Math.max(line.lastIndexOf(' rollout='), line.lastIndexOf('"rollout":'));
+  return at < 0 ? '' : (/[=:][ "]*([\w.-]+)/.exec(line.slice(at))?.[1] ?? '');
+}
+
+/** Lines are sorted by name first and parsed on demand, since a live view judges the log again at every change. */
 export class ControllerLog {
-  private readonly byRollout: Map<string, LogEntry[]>;
+  private readonly linesByName: Map<string, string[]>;
+  private readonly entriesByName = new Map<string, Map<string, LogEntry[]>>();
 
   constructor(text: string) {
-    const entries = text.split('\n').flatMap((line) => parseLogLine(line) ?? []);
-    // The logs of several pods come one after another.
-    entries.sort((a, b) => (a.time ?? 0) - (b.time ?? 0));
-    this.byRollout = groupBy(entries, ({ namespace, rollout }) => (rollout ? `${namespace}/${rollout}` : ''));
+    this.linesByName = groupBy(text.split('\n'), nameIn);
   }
 
   about({ namespace, name }: Subject): LogEntry[] {
-    return this.byRollout.get(`${namespace}/${name}`) ?? [];
+    return this.entries(name).get(`${namespace}/${name}`) ?? [];
   }
 
   /** The lines that name no Rollout. */
   get general(): LogEntry[] {
-    return this.byRollout.get('') ?? [];
+    return this.entries('').get('') ?? [];
+  }
+
+  private entries(name: string): Map<string, LogEntry[]> {
+    return cached(this.entriesByName, name, () => {
+      const entries = (this.linesByName.get(name) ?? []).flatMap((line) => parseLogLine(line) ?? []);
+      // The logs of several pods come one after another.
+      entries.sort((a, b) => (a.time ?? 0) - (b.time ?? 0));
+      return groupBy(entries, ({ namespace, rollout }) => (rollout ? `${namespace}/${rollout}` : ''));
+    });
   }
 }
 

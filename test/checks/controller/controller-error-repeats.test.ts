@@ -51,3 +51,17 @@ test('is silent when another check has named the cause', async () => {
   scene.log = passes(scene, [25, 15, 5], 'failed to sync ephemeral metadata');
   expect(await scene.findings(ID)).toEqual([]);
 });
+
+test('reads JSON lines with a prefix and a timestamp', async () => {
+  const scene = halted();
+  const { namespace, rollout } = scene.info;
+  const entry = (ago) => ({
+    level: 'error',
+    msg: 'rollout syncHandler error: no rollout=x',
+    namespace,
+    rollout,
+    time: scene.ago(ago),
+  });
+  scene.log = [25, 15, 5].map((ago) => `[pod/a/b] ${scene.ago(ago)} ${JSON.stringify(entry(ago))}\n`).join('');
+  expect(await scene.findings(ID)).toHaveLength(1);
+});
