@@ -5,6 +5,7 @@ import type { Report } from '../../doctor/report.js';
 import { refLabel } from '../../model/object.js';
 import { count, enumerate, messageOf } from '../../model/wording.js';
 import { offerLines } from '../../render/doctor/repair.js';
+import { verdictLine } from '../../render/doctor/verdict.js';
 import { toned } from '../../render/line.js';
 import type { Output } from '../../render/output.js';
 import { commandOf } from '../../render/shell.js';
@@ -84,7 +85,7 @@ async function applyOffer({ context, log, dryRun }: Repair, { subject }: Report,
 export async function repairRound(repair: Repair, report: Report, offers: Offer[]): Promise<Result> {
   const { context, log } = repair;
   const { context: name, server } = await context.cluster();
-  log.lines([[toned('strong', 'Context: '), name ? `${name} (${server})` : server], []]);
+  log.lines([verdictLine(report), [toned('strong', 'Context: '), name ? `${name} (${server})` : server], []]);
   let sent = 0;
   let declined = false;
   for (const offer of offers) {

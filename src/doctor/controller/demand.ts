@@ -47,6 +47,9 @@ export function arrearsOf(subject: Subject): Arrears | undefined {
     return since(behind ? generations : `the Rollout is ${write}`, edited);
   }
   const hold = holdOf(rollout);
+  if (status.promoteFull && hold && hold.type !== 'manual') {
+    return since('the Rollout is still paused after a full promotion', latest(lastEditOf(rollout)));
+  }
   if (hold?.type !== 'timer' || hold.until === undefined || hold.until > now || status.abort) return undefined;
   return since(`its timed pause should have ended at ${formatTime(hold.until)}`, hold.until);
 }

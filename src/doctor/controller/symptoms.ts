@@ -4,10 +4,16 @@ import type { Reported } from '../check.js';
 export const SYMPTOMS_OF_NEGLECT = [
   'deadline-exceeded',
   'stalled',
+  'analysis-stalled',
+  'replicaset-lingers',
+  'scaling-never-settles',
+  'abort-keeps-weight',
   'backend-without-pods',
-  'weight-held',
-  'route-missing',
+  'managed-route-missing',
   'route-not-writable',
+  'selector-stale',
+  'weight-drifted',
+  'weight-held',
 ];
 
 /** Whether an error has named why the Rollout does not move. A missed deadline or an abort names no cause. */

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { applyPatch, createPatch, type Operation } from 'rfc6902';
+import { applyPatch, createPatch, createTests, type Operation } from 'rfc6902';
 import type { KubeObject } from '../../model/object.js';
 import type { JsonPatchOperation, Patch } from '../../model/patch.js';
 import { isRecord } from '../../model/shape.js';
@@ -42,6 +42,16 @@ function patched(object: Tree, body: Patch['body']): Tree | undefined {
   return applyPatch(copy, body as Operation[]).some(Boolean) ? undefined : copy;
 }
 
+/** Each operation first tests what it overwrites, since it may be run when the items of a list have moved. */
+function guardedOperations(from: Tree, to: Tree): JsonPatchOperation[] {
+  const state = structuredClone(from);
+  return createPatch(from, to).flatMap((operation) => {
+    const tests = operation.op === 'add' ? [] : structuredClone(createTests(state, [operation]));
+    applyPatch(state, [structuredClone(operation)]);
+    return [...tests, operation] as JsonPatchOperation[];
+  });
+}
+
 /** Undefined if the patch does not apply to the object, or changes nothing. */
 export function editOf(object: KubeObject, patch: Patch): Edit | undefined {
   const original: Tree = { ...object };
@@ -49,7 +59,7 @@ export function editOf(object: KubeObject, patch: Patch): Edit | undefined {
   if (!result || isDeepStrictEqual(original, result)) return undefined;
   const before = difference(result, original);
   // A merge patch would put a whole list back, and with it undo whatever else has changed in that list.
-  const body = Array.isArray(patch.body) ? (createPatch(result, original) as JsonPatchOperation[]) : before;
+  const body = Array.isArray(patch.body) ? guardedOperations(result, original) : before;
   return { patch, before, after: difference(original, result), reverse: { ...patch, body } };
 }
 

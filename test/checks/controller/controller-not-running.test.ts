@@ -101,3 +101,10 @@ test("a settled Rollout does not cost a read of the controller's log, pods or ro
     outside.map(({ query }) => query.log ?? query.kind.kind).filter((kind) => /controller|Pod|Role/.test(kind)),
   ).toEqual([]);
 });
+
+test('a full promotion that nobody acts on is an error', async () => {
+  const scene = recording('stuck/canary-waits-for-promotion');
+  scaleToZero(scene);
+  scene.rollout.status.promoteFull = true;
+  expect(await scene.findings(ID)).toMatchObject([{ impact: 'stuck' }]);
+});

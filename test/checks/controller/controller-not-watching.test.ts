@@ -73,3 +73,11 @@ test.each([
   arrange(scene);
   expect(await scene.findings(ID)).toEqual([]);
 });
+
+test('a label that was added after the last status gets a warning', async () => {
+  const scene = labelled(settled(), 'blue');
+  addController(scene);
+  const fieldsV1 = { 'f:metadata': { 'f:labels': { [`f:${INSTANCE}`]: {} } } };
+  scene.rollout.metadata.managedFields = [{ manager: 'kubectl-label', time: scene.ago(5), fieldsV1 }];
+  expect(await scene.findings(ID)).toMatchObject([{ severity: 'warning' }]);
+});

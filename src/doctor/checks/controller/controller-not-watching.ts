@@ -3,6 +3,7 @@ import { INSTANCE_ID_LABEL, ROLLOUTS } from '../../../model/kinds/rollout.js';
 import { refLabel, refOf } from '../../../model/object.js';
 import { known, knownAll, needAll } from '../../../model/read.js';
 import { SECOND, timeOf } from '../../../model/time.js';
+import { writersOf } from '../../../model/writers.js';
 import type { Subject } from '../../../rollout/subject.js';
 import type { Check, Finding } from '../../check.js';
 import {
@@ -71,10 +72,12 @@ function hasUnseenController(subject: Subject, controllers: Controller[]): boole
   );
 }
 
-/** If its status is newer than the start of a controller that excludes it, another handles it. */
+/** If its status is newer than its label, and than the start of the controller that excludes it, another handles it. */
 function wasHandledSince({ snapshot, rollout }: Subject, controller: Controller): boolean {
   const [pod] = knownAll(controllerPodsOf(snapshot, controller));
-  return (lastStatusTimeOf(rollout) ?? 0) > (timeOf(pod?.metadata.creationTimestamp) ?? 0);
+  const [labeller] = writersOf(rollout, 'metadata', 'labels', INSTANCE_ID_LABEL);
+  const excluded = Math.max(timeOf(pod?.metadata.creationTimestamp) ?? 0, labeller?.time ?? 0);
+  return (lastStatusTimeOf(rollout) ?? 0) >= excluded;
 }
 
 function* lockedOut(subject: Subject, controller: Controller, others: Controller[]): Iterable<Finding> {
