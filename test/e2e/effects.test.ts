@@ -1,6 +1,18 @@
 // What the write commands say will happen next, held against the controller.
 import { expect, test } from 'vitest';
-import { argo, eventually, GATED, MISSING, namespace, podTemplate, SLOW_ANALYSIS, V1, V2, V3 } from './support.js';
+import {
+  argo,
+  BLUE_GREEN,
+  eventually,
+  GATED,
+  MISSING,
+  namespace,
+  podTemplate,
+  SLOW_ANALYSIS,
+  V1,
+  V2,
+  V3,
+} from './support.js';
 
 const ANALYSED = { canary: { steps: [{ analysis: { templates: [{ templateName: 'slow' }] } }, { pause: {} }] } };
 const ROLES = {
@@ -18,6 +30,18 @@ test('undo reuses a ReplicaSet into which the controller put metadata and anti-a
   await shop.await();
   expect(await shop.stableImage()).toBe(V2);
   expect(await shop.replicaSets()).toHaveLength(3);
+});
+
+test('a blue-green undo needs no promotion while the old pods are still running', async () => {
+  const shop = await namespace();
+  await shop.deploy({ blueGreen: { ...BLUE_GREEN.blueGreen, scaleDownDelaySeconds: 600 } });
+  await shop.ship(V2);
+  const kept = async () =>
+    (await shop.replicaSets()).some(({ metadata }) => metadata.annotations['scale-down-deadline']);
+  await eventually(kept).toBe(true);
+  expect((await shop.run('undo shop')).stderr).toContain('switches back at once');
+  await shop.await();
+  expect(await shop.stableImage()).toBe(V1);
 });
 
 test('retry starts an update again after its deadline', async () => {

@@ -116,7 +116,9 @@ export function passHold(rollout: Rollout): Change<Rollout> {
     canary?.currentStepAnalysisRunStatus?.status === 'Inconclusive' ||
     pauseConditions.some(({ reason }) => reason === 'InconclusiveExperiment');
   if (isOfStep && currentStepOf(rollout)) return jumpTo(rollout, next, `passes the inconclusive step ${next - 1}`);
+  // The controller takes the end of any pause of its own for the end of a pause step.
+  const ahead = stepsAhead(rollout, currentStepOf(rollout)?.pause ? next : next - 1);
   return rollout.spec?.strategy?.blueGreen
     ? liftPause(rollout, 'The inconclusive analysis runs again, and has to pass; promote --full skips it.')
-    : liftPause(rollout, `${revision} goes on, and its background analysis starts again.`);
+    : liftPause(rollout, `${revision} goes on, and its background analysis starts again. ${ahead}`);
 }

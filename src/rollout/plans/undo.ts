@@ -1,8 +1,9 @@
 import type { PodTemplate } from '../../model/kinds/pod.js';
-import { ROLLOUTS, type Rollout } from '../../model/kinds/rollout.js';
+import { ROLLOUTS, type Rollout, SCALE_DOWN_DEADLINE_ANNOTATION } from '../../model/kinds/rollout.js';
 import type { ReplicaSet } from '../../model/kinds/workloads.js';
 import { pointer } from '../../model/patch.js';
 import type { Snapshot } from '../../model/snapshot.js';
+import { timeOf } from '../../model/time.js';
 import { enumerate } from '../../model/wording.js';
 import { isSameTemplate, revisionTemplateOf } from '../revision-template.js';
 import { hashOf, revisionOf } from '../revisions.js';
@@ -29,10 +30,13 @@ function shortcutTo(subject: Subject, target: ReplicaSet): string | undefined {
     : undefined;
 }
 
-function usualWay(rollout: Rollout): string {
+function usualWay({ rollout, now }: Subject, target: ReplicaSet): string {
   if (stepsOf(rollout).length > 0) return 'It goes through the steps like any update; promote --full skips them.';
   if (!rollout.spec?.strategy?.blueGreen) return 'It rolls out like any update.';
-  return 'Unless its old pods are still running, it goes through the preview like any update.';
+  const keptUntil = timeOf(target.metadata.annotations?.[SCALE_DOWN_DEADLINE_ANNOTATION]) ?? 0;
+  return keptUntil > now
+    ? 'Its pods are still running, so the active Service switches back at once, without a gate.'
+    : 'It goes through the preview like any update; promote --full skips that.';
 }
 
 /** The controller forgets `promoteFull` when it notices a new template, so that has to come first. */
@@ -78,7 +82,7 @@ function planUndo(rollout: Rollout, snapshot: Snapshot, { toRevision, full }: Un
 
   const images = enumerate((template.spec?.containers ?? []).flatMap(({ image }) => image ?? []));
   const shortcut = shortcutTo(subject, replicaSet);
-  const way = shortcut ?? (full ? 'The steps and any analysis are skipped.' : usualWay(rollout));
+  const way = shortcut ?? (full ? 'The steps and any analysis are skipped.' : usualWay(subject, replicaSet));
   const change: Change<Rollout> = editTemplate(
     rollout,
     workload,
