@@ -1,4 +1,4 @@
-// Fills a namespace with settled Rollouts app-0, app-1, …, written straight to an API server that runs no controller.
+// Fills an existing namespace with settled Rollouts app-0, app-1, …, written straight to an API server that runs no controller.
 // Each has three ReplicaSets, ten ready pods of two containers, and two Services.
 import pLimit from 'p-limit';
 import { apiOf } from './api.mjs';
@@ -101,7 +101,6 @@ export async function fill(kubeconfig, namespace, rollouts) {
     const created = await api('POST', path, { apiVersion, kind, ...object });
     return status ? api('PATCH', `${path}/${created.metadata.name}/status`, { status }) : created;
   };
-  await api('POST', '/api/v1/namespaces', { metadata: { name: namespace } });
   const limit = pLimit(16);
   await Promise.all(Array.from({ length: rollouts }, (_, index) => limit(() => addApp(create, `app-${index}`))));
 }

@@ -6,6 +6,7 @@ import { cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
+import { apiOf } from './api.mjs';
 import { fill } from './fill.mjs';
 import { measureLive } from './live.mjs';
 import { race } from './race.mjs';
@@ -34,6 +35,11 @@ async function withServer(use) {
     await stop();
     rmSync(folder, { recursive: true, force: true });
   }
+}
+
+async function addNamespace(kubeconfig, name, rollouts) {
+  await apiOf(kubeconfig)('POST', '/api/v1/namespaces', { metadata: { name } });
+  await fill(kubeconfig, name, rollouts);
 }
 
 function startup() {
@@ -117,7 +123,7 @@ async function growth(kubeconfig) {
   const rows = [];
   let filled = 0;
   for (const total of [100, 250, 500, 1000]) {
-    await fill(kubeconfig, `up-to-${total}`, total - filled);
+    await addNamespace(kubeconfig, `up-to-${total}`, total - filled);
     filled = total;
     const [{ milliseconds, megabytes }] = race([doctor('-A')], kubeconfig, 3);
     rows.push([total, milliseconds.toFixed(0), (milliseconds / total).toFixed(1), megabytes.toFixed(0)]);
@@ -132,8 +138,8 @@ console.log(`Node ${process.version}, ${cpus().length} cores of ${cpus()[0].mode
 if (wanted('startup')) startup();
 if (wanted('commands', 'live')) {
   await withServer(async (kubeconfig) => {
-    await fill(kubeconfig, 'small', 1);
-    await fill(kubeconfig, 'large', 500);
+    await addNamespace(kubeconfig, 'small', 1);
+    await addNamespace(kubeconfig, 'large', 500);
     if (wanted('commands')) commands(kubeconfig);
     if (wanted('live')) await live(kubeconfig);
   });

@@ -1,0 +1,36 @@
+import { expect, test } from 'vitest';
+import { fill } from '../../bench/fill.mjs';
+import { admin, sandbox } from './support/cluster.js';
+
+/** Runs a command in a namespace of this many settled Rollouts, and gives the requests that it sent. */
+async function requestsAmong(rollouts) {
+  const place = await (await sandbox()).proxied();
+  await fill(admin.kubeconfig, place.namespace, rollouts);
+  return async (...args) => {
+    place.proxy.calls.length = 0;
+    expect(await place.run(args)).toMatchObject({ code: 0 });
+    return [...place.proxy.calls];
+  };
+}
+
+test('one Rollout costs a few requests, and never a list of all pods or ReplicaSets', async () => {
+  const requestsOf = await requestsAmong(3);
+  const budgets = { status: 1, history: 4, get: 7, doctor: 32 };
+  for (const [command, budget] of Object.entries(budgets)) {
+    const calls = await requestsOf(command, 'app-1');
+    const bulky = calls.filter(({ resource }) => resource === 'pods' || resource === 'replicasets');
+    expect(calls.length, command).toBeLessThanOrEqual(budget);
+    expect(
+      bulky
+        .filter(({ url }) => !url.searchParams.get('labelSelector')?.includes('app=app-1'))
+        .map(({ url }) => url.href),
+    ).toEqual([]);
+    expect(new Set(calls.map(({ url }) => url.href)).size, command).toBe(calls.length);
+  }
+});
+
+test('many Rollouts cost no more requests than a few', async () => {
+  const [few, many] = [await requestsAmong(2), await requestsAmong(12)];
+  expect(await many('list', 'rollouts')).toHaveLength(1);
+  expect(await many('doctor')).toHaveLength((await few('doctor')).length);
+});
