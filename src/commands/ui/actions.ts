@@ -70,7 +70,8 @@ export class Actions implements Controls {
       this.dialog = undefined;
       this.confirm = undefined;
       if (confirm && key === 'y') this.sending = confirm().finally(redraw);
-      return true;
+      // A mere notice goes with the next key, and that key still does its work.
+      if (dialog.hints || key === 'escape' || key === 'enter') return true;
     }
     const action = ACTIONS.find((candidate) => candidate.key === key);
     const target = action && sighting();
@@ -137,6 +138,6 @@ export class Actions implements Controls {
   private tell(title: Line, error?: unknown): void {
     const advice = error instanceof Refusal ? error.advice : [];
     const fields = advice.map(([aim, words]): [string, string] => ['Instead', `${aim}: ${shellCommand(words)}`]);
-    this.dialog = { title, fields, hints: [['any key', 'close']] };
+    this.dialog = { title, fields };
   }
 }

@@ -1,7 +1,7 @@
 import type { Fleet } from '../../doctor/live/fleet.js';
 import type { FleetRow } from '../../doctor/live/fleet-row.js';
 import type { Size } from '../../render/live/fit.js';
-import { fleetFrame, LIST_HEAD } from '../../render/live/fleet.js';
+import { fleetFrame, pageLength } from '../../render/live/fleet.js';
 import type { Frame } from '../../render/live/frame.js';
 import { movementOf } from '../../render/live/pager.js';
 
@@ -32,7 +32,7 @@ export class Roster {
 
   frame(size: Size, withCursor = true): Frame {
     const { fleet, filter, withNamespaces } = this;
-    this.page = Math.max(1, size.rows - LIST_HEAD);
+    this.page = pageLength(size);
     this.refresh();
     const list = { all: fleet.rows, rows: this.shown, unseen: fleet.unseen, withNamespaces, filter };
     return fleetFrame(withCursor ? { ...list, cursor: this.cursor } : list, size);

@@ -5,7 +5,7 @@ import { table } from '../table.js';
 import { healthIcon } from '../tree.js';
 import { clip } from './fit.js';
 
-const LEVELS = '▁▂▃▄▅▆▇█';
+const LEVELS = '▁▂▃▄▅▆▇';
 const NUMBER = String.raw`-?\d+(?:\.\d+)?(?:e[+-]?\d+)?`;
 const TONES: Record<string, Tone> = { Successful: 'good', Failed: 'bad', Inconclusive: 'caution' };
 

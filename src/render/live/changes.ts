@@ -25,9 +25,11 @@ function nodesOf(kind: TreeNode['kind'], tree: TreeNode): TreeNode[] {
   return branchesOf(tree).flatMap(({ node }) => (node.kind === kind ? [node] : []));
 }
 
-function failingPods(tree: TreeNode): string[] {
-  const failing = nodesOf('Pod', tree).filter(({ health }) => health === 'failed' || health === 'error');
-  return [...groupBy(failing, ({ status }) => status)].map(([status, { length }]) => `${length} ${status}`);
+/** `2 CrashLoopBackOff`, for each state that is not ready. */
+function unreadyPods(tree: TreeNode): string[] {
+  const unready = nodesOf('Pod', tree).filter(({ health }) => health !== 'good');
+  const groups = groupBy(unready, ({ status, health }) => (health === 'unready' ? 'not ready' : status));
+  return [...groups].map(([status, { length }]) => `${length} ${status}`);
 }
 
 function totalsText(totals: Record<string, number> = {}): string {
@@ -58,7 +60,7 @@ export function rolloutChange(overview: Overview): Change {
     phaseText(phase, message),
     `revision ${revision}${step ? `, step ${step.index}/${step.count}` : ''}`,
     isUpdating(report.subject.rollout) && exposure !== null && `traffic ${percent(exposure)}`,
-    `pods ${[pods, ...failingPods(tree)].join(', ')}`,
+    `pods ${[pods, ...unreadyPods(tree)].join(', ')}`,
     ...runningAnalyses(tree),
   ]);
   const troubles = report.findings.filter(({ severity }) => severity !== 'info');
@@ -77,7 +79,7 @@ export function experimentChange(view: ExperimentView): Change {
     `${sum(nodesOf('ReplicaSet', tree), ({ replicas }) => replicas?.[which])} ${which}`;
   const text = joined([
     phaseText(summary.phase, summary.message),
-    `pods ${[pods('desired'), pods('available'), ...failingPods(tree)].join(', ')}`,
+    `pods ${[pods('desired'), pods('available'), ...unreadyPods(tree)].join(', ')}`,
     summary.endsAt && `until ${summary.endsAt}`,
     ...runningAnalyses(tree),
   ]);

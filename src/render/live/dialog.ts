@@ -7,7 +7,8 @@ import type { Frame, KeyHint } from './frame.js';
 export interface Dialog {
   title: Line;
   fields: [label: string, text: string][];
-  hints: KeyHint[];
+  /** Set if it takes the next key for itself. */
+  hints?: KeyHint[];
 }
 
 /** Draws the dialog below whatever still fits above it. */

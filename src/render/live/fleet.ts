@@ -4,7 +4,7 @@ import { count, percent } from '../../model/wording.js';
 import { severityIcon, verdictIcon } from '../doctor/verdict.js';
 import { type Line, type Span, toned } from '../line.js';
 import { table } from '../table.js';
-import { clip, type Size, spread } from './fit.js';
+import { clip, type Size, spread, wrap } from './fit.js';
 import type { Frame } from './frame.js';
 import { alarmOf, gapOf, trafficBar } from './traffic.js';
 
@@ -21,8 +21,19 @@ export interface FleetList {
 }
 
 /** The tally, the filter and the headings. */
-export const LIST_HEAD = 3;
-const WIDTH_FOR_BARS = 120;
+const HEAD = 3;
+/** The chosen Rollout's detail in full, below a blank line, where its column has little room. */
+const FOOT = 3;
+const WIDE = 120;
+
+function hasFoot({ columns, rows }: Size): boolean {
+  return columns < WIDE && rows > 3 * (HEAD + FOOT);
+}
+
+/** How many Rollouts are listed at a time. */
+export function pageLength(size: Size): number {
+  return Math.max(1, size.rows - HEAD - (hasFoot(size) ? FOOT : 0));
+}
 
 function iconOf({ verdict, troubled }: Pick<FleetRow, 'verdict' | 'troubled'>): Span {
   return verdict === 'healthy' && troubled ? severityIcon('warning') : verdictIcon({ verdict, findings: [] });
@@ -53,9 +64,10 @@ function trafficCell(row: FleetRow, withBar: boolean): Line {
 }
 
 /** It turns whole pages, so that moving the cursor changes two lines and the eye keeps its place. */
-export function fleetFrame(list: FleetList, { columns, rows: height }: Size): Frame {
+export function fleetFrame(list: FleetList, size: Size): Frame {
+  const { columns } = size;
   const { rows, cursor, withNamespaces } = list;
-  const page = Math.max(1, height - LIST_HEAD);
+  const page = pageLength(size);
   const top = Math.floor((cursor ?? 0) / page) * page;
   const visible = rows.slice(top, top + page);
   const nameWidth = Math.max(16, Math.floor(columns * 0.4));
@@ -70,21 +82,28 @@ export function fleetFrame(list: FleetList, { columns, rows: height }: Size): Fr
       [iconOf(row), ` ${verdict}`],
       String(revision),
       step ? `${step.index}/${step.count}` : toned('muted', '-'),
-      trafficCell(row, columns >= WIDTH_FOR_BARS),
+      trafficCell(row, columns >= WIDE),
       `${replicas.available}/${replicas.desired}`,
       verdict === 'healthy' && !troubled ? '' : detail,
     ];
   });
   const headings = ['  NAME', 'VERDICT', 'REV', 'STEP', 'TRAFFIC', 'PODS', 'DETAIL'].map((it) => toned('muted', it));
   const position = rows.length > page ? `${top + 1}-${top + visible.length} of ${rows.length}` : '';
-  const empty = list.all.length + list.unseen === 0 ? [[toned('muted', 'None here yet. They show as they come.')]] : [];
+  const chosen = rows[cursor ?? -1];
+  const gap = Array.from({ length: page - body.length + 1 }, (): Line => []);
   const lines = [
     tallyLine(list),
     spread(filterLine(list), [toned('muted', position)], columns),
-    ...(body.length > 0 ? table([headings, ...body]) : empty),
+    ...(body.length > 0 ? table([headings, ...body]) : []),
+    ...(chosen && hasFoot(size)
+      ? [
+          ...gap,
+          ...wrap([iconOf(chosen), ` ${chosen.name}: ${chosen.detail}`], columns, { hanging: 2, most: FOOT - 1 }),
+        ]
+      : []),
   ];
   return {
-    lines: lines.slice(0, height).map((line) => clip(line, columns)),
-    highlighted: cursor === undefined || body.length === 0 ? undefined : LIST_HEAD + cursor - top,
+    lines: lines.slice(0, size.rows).map((line) => clip(line, columns)),
+    highlighted: cursor === undefined || body.length === 0 ? undefined : HEAD + cursor - top,
   };
 }
