@@ -16,7 +16,7 @@ import { gravityOf, holdsUpStep, isDown, missedDeadline, type Outlook } from './
 const OF_THE_UPDATE = ['deadline-exceeded', 'rollout-aborted', 'abort-ignored'];
 const OF_ONE_REVISION = ['backend-without-pods', 'weight-held'];
 /** What pods that do not come up lead to. */
-export const POD_SYMPTOMS = [...OF_THE_UPDATE, ...OF_ONE_REVISION];
+export const POD_SYMPTOMS = [...OF_THE_UPDATE, ...OF_ONE_REVISION, 'service-not-pinned'];
 
 /** Every pod is unready for a moment as it starts, and one failed probe is no outage. */
 const MOMENT = 20 * SECOND;
@@ -61,6 +61,18 @@ function fixOf(subject: Subject, crew: Crew, { remedy, inspect = [] }: Account, 
   return { summary: remedy, steps: inspect };
 }
 
+function causes({ rollout }: Subject, crew: Crew, { id, severity, object, related = [] }: Reported): boolean {
+  if (OF_ONE_REVISION.includes(id)) return related.some((ref) => sameRef(ref, refOf(crew.owner)));
+  if (id === 'service-not-pinned') {
+    // The controller pins a Service only to available pods, and pinning it to these by hand would be an outage.
+    const { canary, blueGreen } = rollout.spec?.strategy ?? {};
+    return (
+      crew.role === 'stable' && isDown(crew) && object.name === (canary?.stableService ?? blueGreen?.activeService)
+    );
+  }
+  return crew.role === 'current' ? severity !== 'info' : crew.role === 'stable' && id === 'deadline-exceeded';
+}
+
 export function findingOn(subject: Subject, crew: Crew, outlook: Outlook, account: Account, pods: Pod[] = []): Finding {
   const gravity = gravityOf(subject, crew, outlook);
   const object = refOf(crew.owner);
@@ -70,10 +82,6 @@ export function findingOn(subject: Subject, crew: Crew, outlook: Outlook, accoun
     pods.map(({ metadata }) => metadata.name),
     2,
   );
-  const explains = ({ id, severity, related = [] }: Reported): boolean =>
-    OF_ONE_REVISION.includes(id)
-      ? related.some((ref) => sameRef(ref, object))
-      : (crew.role === 'current' && severity !== 'info') || (id === 'deadline-exceeded' && crew.role === 'stable');
   return {
     ...gravity,
     object,
@@ -86,7 +94,7 @@ export function findingOn(subject: Subject, crew: Crew, outlook: Outlook, accoun
       stakesOf(subject, crew),
     ),
     fix: fixOf(subject, crew, account, gravity.severity === 'error'),
-    explains,
+    explains: (symptom) => causes(subject, crew, symptom),
     recheck: pods.every((pod) => elapsed(subject, createdAt(pod)) < MOMENT),
   };
 }
@@ -109,7 +117,10 @@ function patientFinding(subject: Subject, { crew, pods }: Ailment, account: Acco
   const relapsed = isDown(crew) && pods.every(wasReady);
   const carriesTraffic = crew.role === 'stable' || !isUpdating(subject.rollout);
   const outlook = overdue || (relapsed && carriesTraffic) ? 'fatal' : relapsed ? 'risky' : 'pending';
-  const grace = outlook === 'pending' ? `, which is within the progress deadline of ${formatSpan(crew.deadline)}` : '';
+  const grace =
+    outlook === 'pending' && crew.role !== 'stable'
+      ? `, which is within the progress deadline of ${formatSpan(crew.deadline)}`
+      : '';
   const duration = `${relapsed ? 'Ready earlier, but not' : 'Not ready'} for ${formatSpan(waited)}${grace}.`;
   return findingOn(subject, crew, outlook, { ...account, evidence: [...account.evidence, duration] }, pods);
 }

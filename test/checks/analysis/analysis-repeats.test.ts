@@ -25,3 +25,15 @@ test('fires on run after run for one step', async () => {
 test('is silent on retries after failures', async () => {
   expect(await withEarlierRuns('Failed').findings(ID)).toEqual([]);
 });
+
+test('fires on Experiments that repeat during a manual pause, until the step has ended', async () => {
+  const scene = stuck('experiment-running');
+  scene.rollout.spec.paused = true;
+  const { apiVersion, kind, metadata } = scene.one('Experiment');
+  for (const name of [1, 2, 3, 4].map((counter) => `${metadata.name}-${counter}`)) {
+    scene.add({ apiVersion, kind, metadata: { ...metadata, name, uid: name, creationTimestamp: scene.ago(10) } });
+  }
+  expect((await only(scene, ID)).fix.steps).toEqual([{ rollouts: ['resume', 'shop'] }]);
+  scene.rollout.status.currentStepIndex = 1;
+  expect(await scene.findings(ID)).toEqual([]);
+});

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { recording } from '../../support/recordings.js';
 import {
   abortedFor,
   addEvent,
@@ -92,4 +93,13 @@ test('pods that outlast an abort are its cause if the deadline aborted, and else
     'rollout-aborted',
   ]);
   expect(await verdictOf(scene)).toBe('aborted');
+});
+
+test('a stable revision that is down is the cause of its Service having no hash', async () => {
+  const scene = recording('traffic/nginx-with-metrics-and-headless-services');
+  for (const pod of stablePods(scene)) sicken(pod, scene.ago(60), CRASHING);
+  delete scene.one('Service', scene.rollout.spec.strategy.canary.stableService).spec.selector[
+    'rollouts-pod-template-hash'
+  ];
+  expect((await only(scene, 'service-not-pinned')).causedBy).toBe((await only(scene, ID)).key);
 });

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { alarms, asManifest, only, stuck } from '../../support/stalls.js';
+import { addEvent, alarms, asManifest, only, stuck } from '../../support/stalls.js';
 
 const ID = 'replicas-set-twice';
 
@@ -13,7 +13,7 @@ test('says what each sync does, and gives the rule for Argo CD', async () => {
 
 test('fires when a server-side apply owns the field', async () => {
   const scene = contested();
-  scene.rollout.metadata.annotations = {};
+  scene.remove('Event').rollout.metadata.annotations = {};
   expect(await scene.findings(ID)).toEqual([]);
   scene.rollout.metadata.managedFields.push({
     manager: 'ci',
@@ -40,4 +40,16 @@ test('is silent when only the autoscaler writes, or it targets a Deployment of t
 test('does not list autoscalers as unchecked in files that hold none', async () => {
   const { skipped } = await stuck('blue-green-healthy').diagnose();
   expect(skipped.flatMap(({ checks }) => checks)).not.toContain(ID);
+});
+
+test('without a copy of the manifest, goes by an autoscaler that asks for one size again and again', async () => {
+  const scene = contested().remove('Event');
+  scene.rollout.metadata.annotations = {};
+  const rescale = (size, count) =>
+    addEvent(scene, scene.one('HorizontalPodAutoscaler'), 'SuccessfulRescale', `New size: ${size}`, {
+      count,
+      firstTimestamp: scene.ago(600),
+    });
+  expect((await only(rescale(6, 3), ID)).text).toMatch(/by argocd-controller.*6 replicas 3 times in a row/s);
+  expect(await alarms(rescale(4, 2))).toEqual([]);
 });

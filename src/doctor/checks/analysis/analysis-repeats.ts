@@ -1,16 +1,21 @@
 import { groupBy } from '../../../model/collections.js';
+import { EXPERIMENTS } from '../../../model/kinds/analysis.js';
 import type { KubeObject } from '../../../model/object.js';
 import { MINUTE } from '../../../model/time.js';
 import { count, enumerate } from '../../../model/wording.js';
+import { hashOf } from '../../../rollout/revisions.js';
+import { stepIndexOf } from '../../../rollout/steps.js';
 import { revisionExperimentsOf, revisionRunsOf, slotOf } from '../../analysis/runs.js';
 import type { Check } from '../../check.js';
 import { createdAt, elapsed } from '../../stall/activity.js';
+import { resumeFix } from '../../stall/fixes.js';
 
 const TOO_MANY = 4;
 
-/** An Experiment is named `rollout-hash-revision-step`, and a counter follows when that name is taken. */
-function stepOf({ metadata: { name, labels } }: KubeObject): string | undefined {
-  return name.split(`-${labels?.['rollouts-pod-template-hash']}-`)[1]?.split('-')[1];
+/** A run has its step in a label, if it has one. An Experiment is named `rollout-hash-revision-step`. */
+function stepOf(test: KubeObject): string | undefined {
+  const { name, labels } = test.metadata;
+  return test.kind === EXPERIMENTS.kind ? name.split(`-${hashOf(test)}-`)[1]?.split('-')[1] : labels?.['step-index'];
 }
 
 export const analysisRepeats: Check = {
@@ -18,17 +23,20 @@ export const analysisRepeats: Check = {
   doc: {
     title: 'The same test is started over and over',
     fault:
-      'The controller has made four or more AnalysisRuns or Experiments for one step within two minutes, and none of them failed. It does so for as long as an inconclusive Experiment is left unanswered; older controllers also did it with AnalysisRuns.',
-    remedy: 'Promote or abort, which ends the step. For AnalysisRuns, upgrade the controller.',
-    sound: 'Retries after failed runs; runs of different steps.',
+      'The controller has made four or more AnalysisRuns or Experiments for one step within two minutes, and none of them failed. It does so with an Experiment that is inconclusive, or that ends during a manual pause; older controllers also did it with AnalysisRuns.',
+    remedy: 'Resume, promote or abort, which ends the step. For AnalysisRuns, upgrade the controller.',
+    sound: 'Retries after failed runs; a step that has ended since.',
   },
   *run(subject) {
-    if (subject.rollout.status?.abort) return;
+    const { rollout } = subject;
+    if (rollout.status?.abort || rollout.status?.promoteFull) return;
     const isRepeat = (test: KubeObject & { status?: { phase?: string } }): boolean =>
-      elapsed(subject, createdAt(test)) < 2 * MINUTE && !['Failed', 'Error'].includes(test.status?.phase ?? '');
+      [undefined, String(stepIndexOf(rollout))].includes(stepOf(test)) &&
+      elapsed(subject, createdAt(test)) < 2 * MINUTE &&
+      !['Failed', 'Error'].includes(test.status?.phase ?? '');
     const groups: KubeObject[][] = [
       ...groupBy(subject.memo(revisionRunsOf).filter(isRepeat), slotOf).values(),
-      ...groupBy(subject.memo(revisionExperimentsOf).filter(isRepeat), stepOf).values(),
+      subject.memo(revisionExperimentsOf).filter(isRepeat),
     ];
     for (const tests of groups.filter(({ length }) => length >= TOO_MANY)) {
       yield {
@@ -41,7 +49,9 @@ export const analysisRepeats: Check = {
             2,
           ),
         ],
-        fix: { summary: 'The controller keeps replacing them. Promote or abort to end the step.' },
+        fix: rollout.spec?.paused
+          ? resumeFix(subject, 'The step cannot end during a manual pause, so it starts again. Resume it.')
+          : { summary: 'The controller keeps replacing them. Promote or abort to end the step.' },
       };
     }
   },

@@ -10,15 +10,15 @@ export const abortIgnored: Check = {
     fault:
       'A revision whose pods fail was promoted with `--full`. The promotion cannot finish, and while `status.promoteFull` is set the controller clears `status.abort` on every pass.',
     remedy: 'Abort with this plugin, which clears `status.promoteFull` too; or undo.',
-    sound: 'A full promotion whose pods are coming up.',
+    sound: 'A full promotion whose pods are coming up. While they are only slow, this is `info`.',
   },
   *run(subject, { findings }) {
     if (!subject.rollout.status?.promoteFull || !isUpdating(subject.rollout)) return;
     const current = known(subject.newReplicaSet);
-    if (!findings.some(({ severity, object }) => severity !== 'info' && current && sameRef(object, refOf(current))))
-      return;
+    const trouble = findings.filter(({ object }) => current && sameRef(object, refOf(current)));
+    if (trouble.length === 0) return;
     yield {
-      severity: 'warning',
+      severity: trouble.every(({ severity }) => severity === 'info') ? 'info' : 'warning',
       object: subject.ref,
       field: 'status.promoteFull',
       summary: `Rollout/${subject.name} is in a full promotion, which cancels an abort from any tool but this one`,

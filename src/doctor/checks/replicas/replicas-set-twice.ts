@@ -1,12 +1,16 @@
 import { sum } from '../../../model/collections.js';
+import { eventTime, type KubeEvent } from '../../../model/kinds/core.js';
 import { ROLLOUTS, type Rollout } from '../../../model/kinds/rollout.js';
 import { isLive, refLabel, refOf } from '../../../model/object.js';
 import { known, knownAll } from '../../../model/read.js';
-import { count } from '../../../model/wording.js';
+import { MINUTE, timeOf } from '../../../model/time.js';
 import { syncToolOf, syncToolOfManager, writersOf } from '../../../model/writers.js';
+import type { Subject } from '../../../rollout/subject.js';
 import type { Check, Fix } from '../../check.js';
 import { autoscalerOf } from '../../stall/autoscalers.js';
 import { lines } from '../../stall/quotes.js';
+
+const RECENT = 45 * MINUTE;
 
 const IGNORE_RULE = `ignoreDifferences:
   - group: argoproj.io
@@ -25,6 +29,13 @@ function lastAppliedOf({ metadata }: Rollout): Rollout | undefined {
   }
 }
 
+function isApplier({ metadata }: Rollout, name: string): boolean {
+  return (
+    !!syncToolOfManager(name) ||
+    !!metadata.managedFields?.some(({ manager, operation }) => manager === name && operation === 'Apply')
+  );
+}
+
 /** The replica count in the manifest that is applied, and how that is known. */
 function declarationOf(rollout: Rollout): { replicas: number; source?: string } | undefined {
   const applied = lastAppliedOf(rollout);
@@ -32,13 +43,31 @@ function declarationOf(rollout: Rollout): { replicas: number; source?: string } 
   if (replicas === undefined) return undefined;
   if (applied) return { replicas, source: 'It is in the last-applied configuration' };
   if (!isLive(rollout)) return { replicas };
-  const isApplier = (name: string): boolean =>
-    !!syncToolOfManager(name) ||
-    !!rollout.metadata.managedFields?.some(({ manager, operation }) => manager === name && operation === 'Apply');
   const writer = writersOf(rollout, 'spec', 'replicas').find(
-    ({ manager, subresource }) => !subresource && isApplier(manager),
+    ({ manager, subresource }) => !subresource && isApplier(rollout, manager),
   );
   return writer && { replicas, source: `${writer.manager} owns the field` };
+}
+
+/** The manager of a sync that may have set the count, which the autoscaler has since taken back. */
+function displacedApplierOf(rollout: Rollout): string | undefined {
+  if (
+    lastAppliedOf(rollout) ||
+    !writersOf(rollout, 'spec', 'replicas').some(({ subresource }) => subresource === 'scale')
+  )
+    return undefined;
+  return writersOf(rollout, 'spec').find(({ manager }) => isApplier(rollout, manager))?.manager;
+}
+
+/** An autoscaler asks for the same size twice running only if something changed the count in between. */
+function repeatedRescales({ now }: Subject, events: KubeEvent[]): string | undefined {
+  const rescales = events.filter((event) => event.reason === 'SuccessfulRescale' && now - eventTime(event) < RECENT);
+  const sizes = new Set(rescales.map(({ message = '' }) => /New size: (\d+)/.exec(message)?.[1]));
+  // An Event's count includes repeats from before the time looked at, which other sizes may have lain between.
+  const times = sum(rescales, (event) => (now - (timeOf(event.firstTimestamp) ?? 0) < RECENT ? (event.count ?? 1) : 1));
+  return sizes.size === 1 && times > 1
+    ? `The autoscaler has asked for ${[...sizes][0]} replicas ${times} times in a row.`
+    : undefined;
 }
 
 function fixFor(rollout: Rollout): Fix {
@@ -54,7 +83,7 @@ export const replicasSetTwice: Check = {
   doc: {
     title: 'Git and an autoscaler both set the replicas',
     fault:
-      'A HorizontalPodAutoscaler targets the Rollout, and its manifest also sets `spec.replicas`. Each sync resets the count, and pods are lost until the autoscaler scales back up.',
+      'A HorizontalPodAutoscaler targets the Rollout, and its manifest also sets `spec.replicas`. Each sync resets the count, and pods are lost until the autoscaler scales back up. Server-side apply and Helm leave no copy of the manifest; the sign is then an autoscaler that asks for one size again and again.',
     remedy:
       'Have the sync ignore the field, then remove it from the manifest. Removing it first scales the Rollout to 1 once.',
     sound: 'Only the autoscaler writes the field.',
@@ -64,27 +93,29 @@ export const replicasSetTwice: Check = {
     const { rollout, snapshot } = subject;
     const declared = declarationOf(rollout);
     // An autoscaler leaves a target at 0 alone.
-    if (!declared?.replicas) return;
+    if (declared?.replicas === 0) return;
+    const applier = displacedApplierOf(rollout);
+    if (!declared && !applier) return;
     const read = autoscalerOf(snapshot, rollout);
     if (read.state === 'unread' && read.cause !== 'not-in-files') yield read;
     const autoscaler = known(read);
     if (!autoscaler) return;
     const events = isLive(autoscaler) ? knownAll(subject.eventsOf(autoscaler)) : [];
-    const rescales = sum(
-      events.filter(({ reason }) => reason === 'SuccessfulRescale'),
-      (event) => event.count ?? 1,
-    );
+    const repeats = repeatedRescales(subject, events);
+    if (!declared && !repeats) return;
     const now = rollout.spec?.replicas;
     yield {
       severity: 'warning',
       object: subject.ref,
       field: 'spec.replicas',
       related: [refOf(autoscaler)],
-      summary: `Rollout/${subject.name} has replicas: ${declared.replicas} in its manifest, and ${refLabel(autoscaler)} sets them too`,
+      summary: declared
+        ? `Rollout/${subject.name} has replicas: ${declared.replicas} in its manifest, and ${refLabel(autoscaler)} sets them too`
+        : `Rollout/${subject.name} keeps having its replicas reset against ${refLabel(autoscaler)}, most likely by ${applier}`,
       evidence: lines(
-        declared.source &&
+        declared?.source &&
           `${declared.source}, so each sync resets the count${now === declared.replicas ? '' : ` from ${now} to ${declared.replicas}`}.`,
-        rescales > 1 && `The autoscaler has rescaled it ${count(rescales, 'time')} lately.`,
+        repeats,
       ),
       fix: fixFor(rollout),
     };
