@@ -13,6 +13,8 @@ export type Route = https.RequestOptions & { agent: http.Agent };
 const POOL = { keepAlive: true, timeout: 20_000 };
 
 function secureOptions(server: URL, { ca, cert, key, servername, rejectUnauthorized }: TlsSettings): object {
+  if (ca && !String(ca).includes('-----BEGIN CERTIFICATE-----'))
+    throw new KubeError('config', "the cluster's certificate-authority holds no PEM certificate; check the kubeconfig");
   const name = servername ?? hostOf(server);
   // Go trusts any certificate in the CA file, and not only a root.
   const material = { ca, cert, key, allowPartialTrustChain: true } as SecureContextOptions;

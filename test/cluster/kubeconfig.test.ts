@@ -213,6 +213,11 @@ describe('kubectl and the plugin both refuse', () => {
       /both certificate-authority and insecure/,
       clusterIs({ 'insecure-skip-tls-verify': true }),
     ],
+    [
+      'CA data that is no certificate',
+      /holds no PEM certificate/,
+      clusterIs({ 'certificate-authority': undefined, 'certificate-authority-data': btoa('junk') }),
+    ],
     ['a missing CA file', /cannot read .*gone.crt.*no such file/, clusterIs({ 'certificate-authority': 'gone.crt' })],
     [
       'a certificate that no CA vouches for',
