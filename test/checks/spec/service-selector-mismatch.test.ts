@@ -16,6 +16,13 @@ test('blames the Service, and gives both values', async () => {
   expect(finding.summary).toMatch(/spring.*summer/);
 });
 
+test('comes first when the Service has lost its pods too', async () => {
+  const scene = changingLabel();
+  scene.one('Service', 'shop-active').spec.selector.edition = 'autumn';
+  const [cause, symptom] = (await scene.diagnose()).findings;
+  expect([cause.id, symptom.id, symptom.causedBy]).toEqual([ID, 'selector-matches-no-pod', cause.key]);
+});
+
 test('raises no alarm if the controller has accepted it, or while an apply changes both', async () => {
   expect(await severities(accepted(changingLabel()), ID)).toEqual([]);
   expect(new Set(await severities(refusedAgo(changingLabel(), 2), ID))).toEqual(new Set(['info']));

@@ -1,3 +1,4 @@
+import { sameRef } from '../../../model/object.js';
 import type { Check } from '../../check.js';
 import { unreadAmong } from '../../validation/reference-rules.js';
 import { serviceReferences, workloadReferences } from '../../validation/references.js';
@@ -13,10 +14,13 @@ export const serviceSelectorMismatch: Check = {
     remedy: 'Select only on labels that every revision has. The controller adds the hash of the right revision.',
     sound: 'The `rollouts-pod-template-hash` entry that the controller adds. The first 30 seconds of an apply.',
   },
+  explains: ['selector-matches-no-pod'],
   judgesManifests: true,
   *run(subject) {
     if (isAccepted(subject)) return;
-    yield* weigh(subject, subject.memo(serviceSelectorFaults), { betweenObjects: true });
+    for (const finding of weigh(subject, subject.memo(serviceSelectorFaults), { betweenObjects: true })) {
+      yield { ...finding, explains: ({ object }) => sameRef(object, finding.object) };
+    }
     yield* unreadAmong(subject, [...subject.memo(serviceReferences), ...workloadReferences(subject)]);
   },
 };
