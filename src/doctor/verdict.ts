@@ -17,11 +17,14 @@ const PHRASES: Record<Verdict, string> = {
   healthy: 'is healthy',
 };
 
-/** The worst impact of any error, in the words of the root cause. */
+/** The worst impact of any error, in the words of the root cause. Where a symptom does the harm, it is told first. */
 function faultOf(findings: Diagnosed[]): Motion | undefined {
   const verdict = VERDICTS.find((candidate) => findings.some(({ impact }) => impact === candidate));
   const [root] = findings;
-  return verdict && root && { verdict, detail: root.headline ?? root.summary };
+  if (!verdict || !root) return undefined;
+  const harm = verdict === 'misrouted' && root.impact !== verdict && findings.find(({ impact }) => impact === verdict);
+  const told = harm ? [harm, root] : [root];
+  return { verdict, detail: told.map(({ headline, summary }) => headline ?? summary).join(', because ') };
 }
 
 /** A status can be frozen or wrong, so it earns no good verdict unless the pods can be counted. */
@@ -33,10 +36,13 @@ function blindnessOf(subject: Subject): Motion | undefined {
   return { verdict: 'unknown', detail: `neither its ReplicaSets nor its pods could be read; ${claim}` };
 }
 
-function exposureOf({ rollout }: Subject, { exposure }: Ledger, { verdict, detail }: Motion): string {
+function exposureOf({ rollout }: Subject, { exposure, rows }: Ledger, { verdict, detail }: Motion): string {
   if (!isUpdating(rollout) || exposure === null || (verdict === 'misrouted' && detail.includes('%'))) return '';
   const revision = `revision ${revisionOf(rollout)}`;
-  return `; ${detail.includes(revision) && !/\bstable\b/.test(detail) && verdict === 'waiting' ? 'it' : revision} gets ${exposure === 0 ? 'no requests' : `${percent(exposure)} of requests`}`;
+  const who = detail.startsWith(`${revision} `) ? 'it' : revision;
+  if (exposure > 0) return `; ${who} gets ${percent(exposure)} of requests`;
+  const special = rows.find(({ purpose, effective }) => purpose !== 'split' && effective);
+  return `; ${who} gets ${special ? `only the requests of its ${special.purpose} route` : 'no requests'}`;
 }
 
 export function judge(

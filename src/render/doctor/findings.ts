@@ -10,9 +10,9 @@ export function fixCommands({ fix }: Finding, target: Target): string[] {
   return (fix?.steps ?? []).map((step) => commandOf(step, target));
 }
 
-function fixLines({ summary, snippet, steps = [] }: Fix, target: Target): Line[] {
+function fixLines({ summary, snippet, steps = [] }: Fix, label: string, target: Target): Line[] {
   const pasteable = [...steps.map((step) => commandOf(step, target)), ...(snippet?.trimEnd().split('\n') ?? [])];
-  return [[toned('strong', 'Fix: '), summary], ...pasteable.map((text) => ['  ', text])];
+  return [[toned('strong', label), summary], ...pasteable.map((text) => ['  ', text])];
 }
 
 export function findingTitle({ severity, summary, id }: Reported): Line {
@@ -22,7 +22,7 @@ export function findingTitle({ severity, summary, id }: Reported): Line {
 /** A finding with its evidence and its fix. */
 export function findingLines(finding: Reported, target: Target): Line[] {
   const evidence = (finding.evidence ?? []).map((text) => [text]);
-  return [findingTitle(finding), ...indent([...evidence, ...(finding.fix ? fixLines(finding.fix, target) : [])], STEP)];
+  return [findingTitle(finding), ...indent([...evidence, ...(finding.fix ? fixLines(finding.fix, finding.severity === 'info' ? 'Next: ' : 'Fix: ', target) : [])], STEP)];
 }
 
 /** A symptom goes away with its cause, so it gets one line beneath it and no fix of its own. */

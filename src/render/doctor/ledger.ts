@@ -19,21 +19,23 @@ export function routeName(row: LedgerRow, rows: LedgerRow[]): string {
   return [name, ...details.filter(Boolean)].join(' ');
 }
 
-function podsText({ readyPods }: LedgerBackend): string {
+function podsText({ readyPods }: LedgerBackend, settled: boolean): string {
   if (!readyPods) return 'pods unknown';
   const total = readyPods.new + readyPods.other;
   if (total === 0) return 'no ready pod';
-  const kinds = [readyPods.other > 0 && `${readyPods.other} other`, readyPods.new > 0 && `${readyPods.new} new`];
-  return `${kinds.filter(Boolean).join(' + ')} ${total === 1 ? 'pod' : 'pods'}`;
+  const kinds = Object.entries({ other: readyPods.other, [settled ? 'stable' : 'new']: readyPods.new });
+  const counts = kinds.flatMap(([kind, amount]) => (amount > 0 ? [`${amount} ${kind}`] : []));
+  return `${counts.join(' + ')} ${total === 1 ? 'pod' : 'pods'}`;
 }
 
-function backendsText({ backends, route }: LedgerRow): string {
+function backendsText({ backends, route }: LedgerRow, settled: boolean): string {
   const [only, second] = backends;
-  if (only && !second && route.kind === 'Service' && only.name === route.name) return podsText(only);
-  return backends.map((backend) => `${backend.name} ${percent(backend.share)} → ${podsText(backend)}`).join('; ');
+  if (only && !second && route.kind === 'Service' && only.name === route.name) return podsText(only, settled);
+  return backends.map((it) => `${it.name} ${percent(it.share)} → ${podsText(it, settled)}`).join('; ');
 }
 
-export function ledgerLines(rows: LedgerRow[]): Line[] {
+/** `settled`: the newest revision is the stable one. */
+export function ledgerLines(rows: LedgerRow[], settled: boolean): Line[] {
   if (rows.length === 0) return [];
   const anyUnserved = rows.some(({ unserved }) => unserved);
   const headings = ['ROUTE', 'INTENDED', 'CONFIGURED', 'EFFECTIVE', ...(anyUnserved ? ['UNSERVED'] : []), 'BACKENDS'];
@@ -46,7 +48,7 @@ export function ledgerLines(rows: LedgerRow[]): Line[] {
       shareText(configured),
       toned(strays ? 'caution' : undefined, shareText(effective)),
       ...(anyUnserved ? [toned(unserved ? 'bad' : undefined, shareText(unserved))] : []),
-      backendsText(row),
+      backendsText(row, settled),
     ];
   });
   return table([headings, ...body]);

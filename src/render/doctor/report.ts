@@ -17,16 +17,18 @@ export function skipLines(skipped: Skip[]): Line[] {
   ].map((text) => [toned('muted', 'Not checked: '), text]);
 }
 
-/** With one revision there is no split to speak of, unless something is wrong with a route. */
-function hasTrafficToShow({ subject, verdict, ledger }: Report): boolean {
-  if (verdict === 'undeployed' || !subject.rollout.status?.stableRS) return false;
-  return !isPromoted(subject.rollout) || verdict === 'misrouted' || ledger.rows.some(({ router }) => router !== 'none');
+/** With one revision, a Service on its own has no split to speak of, unless it loses requests. */
+function trafficLines({ subject, verdict, ledger }: Report): Line[] {
+  if (!subject.rollout.status?.stableRS) return [];
+  const settled = isPromoted(subject.rollout);
+  const telling = ledger.rows.some(({ configured, unserved }) => configured !== null || unserved);
+  return !settled || telling || verdict === 'misrouted' ? ledgerLines(ledger.rows, settled) : [];
 }
 
 export function reportLines(report: Report, connection: Target['connection']): Line[] {
   return paragraphs(
     [verdictLine(report)],
-    hasTrafficToShow(report) ? ledgerLines(report.ledger.rows) : [],
+    trafficLines(report),
     causeAndSymptomLines(report.findings, { connection, namespace: report.subject.namespace }),
     skipLines(report.skipped),
   );
