@@ -1,4 +1,4 @@
-import { isFinished } from '../model/kinds/analysis.js';
+import { isEndless, isFinished } from '../model/kinds/analysis.js';
 import { known } from '../model/read.js';
 import { formatSpan, formatTime, parseDuration, SECOND, timeOf } from '../model/time.js';
 import { count } from '../model/wording.js';
@@ -44,20 +44,23 @@ function held(subject: Subject, hold: Hold): Motion {
   }
 }
 
-function testing(subject: Subject): string | undefined {
+function testing(subject: Subject): Motion | undefined {
   const { canary, blueGreen } = subject.rollout.status ?? {};
   const run = [
     canary?.currentStepAnalysisRunStatus,
     blueGreen?.prePromotionAnalysisRunStatus,
     blueGreen?.postPromotionAnalysisRunStatus,
   ].find((candidate) => candidate && !isFinished(candidate.status));
-  if (run) return `AnalysisRun/${run.name} is running${placeOf(subject)}`;
-  if (!canary?.currentExperiment || !currentStepOf(subject.rollout)?.experiment) return undefined;
+  if (run) return progressing(`AnalysisRun/${run.name} is running${placeOf(subject)}`);
+  const step = currentStepOf(subject.rollout)?.experiment;
+  if (!canary?.currentExperiment || !step) return undefined;
+  const running = `Experiment/${canary.currentExperiment} is running${placeOf(subject)}`;
+  if (isEndless(step)) return { verdict: 'waiting', detail: `${running}, until someone ends it` };
   const experiment = known(subject.experiments)?.find(({ metadata }) => metadata.name === canary.currentExperiment);
   const start = timeOf(experiment?.status?.availableAt);
   const length = parseDuration(experiment?.spec?.duration ?? '');
   const end = start !== undefined && length !== undefined ? `, ${until(start + length, subject.now)}` : '';
-  return `Experiment/${canary.currentExperiment} is running${placeOf(subject)}${end}`;
+  return progressing(running + end);
 }
 
 function starting(subject: Subject): string | undefined {
@@ -99,7 +102,9 @@ export function motionOf(subject: Subject): Motion {
   if (phase === 'Degraded') return { verdict: 'unknown', detail: `the controller reports Degraded (${message})` };
   const hold = holdOf(rollout);
   if (hold) return held(subject, hold);
-  const activity = testing(subject) ?? starting(subject) ?? restarting(subject);
+  const test = testing(subject);
+  if (test) return test;
+  const activity = starting(subject) ?? restarting(subject);
   if (activity) return progressing(activity);
   return phase === 'Healthy' && isPromoted(rollout) ? settled(subject) : progressing(message || phase);
 }

@@ -147,3 +147,8 @@ export type Experiment = ObjectOf<typeof EXPERIMENTS>;
 export function isFinished(phase: string | undefined): boolean {
   return phase === 'Successful' || phase === 'Failed' || phase === 'Error' || phase === 'Inconclusive';
 }
+
+/** Of an Experiment's spec, or of the step that makes one: only a person can end it. */
+export function isEndless(spec: { duration?: string; analyses?: { requiredForCompletion?: boolean }[] }): boolean {
+  return !spec.duration && !spec.analyses?.some(({ requiredForCompletion }) => requiredForCompletion);
+}

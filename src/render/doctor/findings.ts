@@ -22,7 +22,16 @@ export function findingTitle({ severity, summary, id }: Reported): Line {
 /** A finding with its evidence and its fix. */
 export function findingLines(finding: Reported, target: Target): Line[] {
   const evidence = (finding.evidence ?? []).map((text) => [text]);
-  return [findingTitle(finding), ...indent([...evidence, ...(finding.fix ? fixLines(finding.fix, finding.severity === 'info' ? 'Next: ' : 'Fix: ', target) : [])], STEP)];
+  return [
+    findingTitle(finding),
+    ...indent(
+      [
+        ...evidence,
+        ...(finding.fix ? fixLines(finding.fix, finding.severity === 'info' ? 'Next: ' : 'Fix: ', target) : []),
+      ],
+      STEP,
+    ),
+  ];
 }
 
 /** A symptom goes away with its cause, so it gets one line beneath it and no fix of its own. */
