@@ -42,7 +42,7 @@ const DEFAULT_CONSECUTIVE_ERROR_LIMIT = 4;
 const QUERY_FIELDS = ['query', 'formula', 'url'];
 
 /** An argument that comes from a Secret has no value here, so its placeholder stays. */
-export function withArguments(text: string, args: Argument[] = []): string {
+function withArguments(text: string, args: Argument[] = []): string {
   return text.replace(
     /\{\{\s*args\.(.*?)\s*\}\}/g,
     (placeholder, name) => args.find((arg) => arg.name === name)?.value ?? placeholder,
