@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { AREAS } from '../src/doctor/registry.js';
+import { CATALOGUE } from '../src/doctor/catalogue.js';
 import { sectionsOf } from '../src/render/doctor/checks.js';
 
 const INTRODUCTION = `# Checks
@@ -9,10 +9,10 @@ An id never changes; \`--ignore ID\` drops its check from \`doctor\` or \`lint\`
 
 function entryOf(check) {
   const sections = sectionsOf(check).map(([heading, prose]) => `- **${heading}:** ${prose}`);
-  return `### ${check.id}\n\n${check.doc.title}.${check.judgesManifests ? ' Also run by `lint`.' : ''}\n\n${sections.join('\n')}`;
+  return `### ${check.id}\n\n${check.doc.title}. Run by ${check.commands.map((name) => `\`${name}\``).join(' and ')}.\n\n${sections.join('\n')}`;
 }
 
 test('docs/checks.md is current', async () => {
-  const areas = AREAS.flatMap(({ title, checks }) => [`## ${title}`, ...checks.map(entryOf)]);
+  const areas = CATALOGUE.flatMap(({ title, entries }) => [`## ${title}`, ...entries.map(entryOf)]);
   await expect(`${[INTRODUCTION, ...areas].join('\n\n')}\n`).toMatchFileSnapshot('../docs/checks.md');
 });

@@ -1,18 +1,19 @@
 import type { Command } from 'commander';
-import { AREAS, CHECKS } from '../doctor/registry.js';
+import { CATALOGUE } from '../doctor/catalogue.js';
 import { checkIndexLines, checkJson, checkLines } from '../render/doctor/checks.js';
 import type { Context } from './shared/context.js';
 import { outputOption, withExamples } from './shared/flags.js';
 import { unknownCheckAdvice } from './shared/thresholds.js';
 
 function explain(context: Context, id: string | undefined, output: 'json' | 'yaml' | undefined): void {
-  const checks = CHECKS.filter((check) => id === undefined || check.id === id);
+  const all = CATALOGUE.flatMap(({ entries }) => entries);
+  const checks = all.filter((check) => id === undefined || check.id === id);
   if (id !== undefined && checks.length === 0) {
-    const ids = CHECKS.map((check) => check.id);
+    const ids = all.map((check) => check.id);
     throw new Error(`no check has the id "${id}". ${unknownCheckAdvice(id, ids)}`);
   }
   if (output) context.out.data(output, { checks: checks.map(checkJson) });
-  else context.out.lines(id === undefined ? checkIndexLines(AREAS) : checks.flatMap(checkLines));
+  else context.out.lines(id === undefined ? checkIndexLines(CATALOGUE) : checks.flatMap(checkLines));
 }
 
 export function define(command: Command, context: Context): void {

@@ -8,6 +8,7 @@ import { desiredReplicasOf, isPromoted, revisionOf } from '../rollout/revisions.
 import { currentStepOf, stepPositionOf } from '../rollout/steps.js';
 import type { Subject } from '../rollout/subject.js';
 import type { Verdict } from './report.js';
+import { isFresh, refusalOf } from './validation/refusal.js';
 
 /** What a Rollout is doing when nothing is wrong with it. */
 export interface Motion {
@@ -98,6 +99,8 @@ export function motionOf(subject: Subject): Motion {
   const { phase, message } = phaseOf(subject);
   if (unobservedWriteOf(subject)) return progressing(message);
   if (rollout.status?.abort) return { verdict: 'aborted', detail: `revision ${revisionOf(rollout)} was stopped` };
+  const refusal = refusalOf(subject);
+  if (refusal && isFresh(subject, refusal.since)) return progressing(`an apply may be half done (${refusal.message})`);
   // An error would have said why. Without one, its check was skipped or ignored.
   if (phase === 'Degraded') return { verdict: 'unknown', detail: `the controller reports Degraded (${message})` };
   const hold = holdOf(rollout);

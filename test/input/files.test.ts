@@ -139,3 +139,9 @@ test('without --at, the clock is the newest past event', async () => {
   const { stdout } = await cli(['doctor', '-f', '-', '-o', 'json'], { input: JSON.stringify(scene.objects) });
   expect(JSON.parse(stdout).at).toBe(scene.ago(-30));
 });
+
+test('yes and no are booleans, as kubectl reads them', async () => {
+  const { objects, info } = recording('stuck/auto-promotion-timer-never-fires');
+  const input = dump(objects).replace('autoPromotionEnabled: false', 'autoPromotionEnabled: no');
+  expect((await cli(['doctor', '-f', '-', '--at', info.at], { input })).stdout).toContain('[auto-promotion-disabled]');
+});

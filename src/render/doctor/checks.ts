@@ -1,4 +1,4 @@
-import type { Check } from '../../doctor/check.js';
+import type { Chapter, Entry } from '../../doctor/catalogue.js';
 import { indent, type Line, paragraphs, toned } from '../line.js';
 import { table } from '../table.js';
 
@@ -9,7 +9,7 @@ function wrapped(prose: string): Line[] {
 }
 
 /** The parts of a check's entry, in the order in which they are told. */
-export function sectionsOf({ doc }: Check): [heading: string, prose: string][] {
+export function sectionsOf({ doc }: Entry): [heading: string, prose: string][] {
   return [
     ['The fault', doc.fault],
     ['What to do', doc.remedy],
@@ -17,7 +17,7 @@ export function sectionsOf({ doc }: Check): [heading: string, prose: string][] {
   ];
 }
 
-export function checkLines(check: Check): Line[] {
+export function checkLines(check: Entry): Line[] {
   const sections = sectionsOf(check).map(([heading, prose]) => [
     [toned('strong', heading)],
     ...indent(wrapped(prose), '  '),
@@ -25,16 +25,13 @@ export function checkLines(check: Check): Line[] {
   return paragraphs([[toned('strong', check.id), `: ${check.doc.title}`]], ...sections);
 }
 
-export function checkIndexLines(areas: { title: string; checks: Check[] }[]): Line[] {
-  const widest = Math.max(...areas.flatMap(({ checks }) => checks.map(({ id }) => id.length)));
-  const rowsOf = (checks: Check[]): Line[] =>
-    table(
-      checks.map(({ id, doc }) => [id, doc.title]),
-      [widest],
-    );
-  return paragraphs(...areas.map(({ title, checks }) => [[toned('strong', title)], ...indent(rowsOf(checks), '  ')]));
+export function checkIndexLines(chapters: Chapter[]): Line[] {
+  const widest = Math.max(...chapters.flatMap(({ entries }) => entries.map(({ id }) => id.length)));
+  const rowOf = ({ id, doc }: Entry): string[] => [id, doc.title];
+  const linesOf = ({ title, entries }: Chapter): Line[] => [[toned('strong', title)], ...indent(table(entries.map(rowOf), [widest]), '  ')];
+  return paragraphs(...chapters.map(linesOf));
 }
 
-export function checkJson({ id, doc: { title, fault, remedy, sound }, judgesManifests = false }: Check): object {
-  return { id, title, fault, remedy, sound, judgesManifests };
+export function checkJson({ id, doc: { title, fault, remedy, sound }, commands }: Entry): object {
+  return { id, title, fault, remedy, sound, commands };
 }

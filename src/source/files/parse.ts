@@ -1,4 +1,4 @@
-import { load, YAMLException } from 'js-yaml';
+import { load, Type, YAMLException } from 'js-yaml';
 import { DEEPEST_NESTING, YAML_OPTIONS } from '../../kube/text.js';
 
 /** One YAML document or JSON value of a file. */
@@ -26,6 +26,14 @@ const TEMPLATE_ACTION = /^[^#"'\n]*\{\{/m;
 const NOT_RENDERED =
   'this is a template that was never rendered; pass the output of `helm template`, or quote the {{ }}';
 
+/** kubectl reads YAML 1.1, in which these words are booleans unless they are quoted. */
+const OLD_BOOLEANS = new Type('!old-boolean', {
+  kind: 'scalar',
+  resolve: (word: string) => /^([Yy](es)?|YES|[Nn]o?|NO|[Oo](n|ff)|ON|OFF)$/.test(word),
+  construct: (word: string) => /^(y|on)/i.test(word),
+});
+const AS_KUBECTL_READS = { ...YAML_OPTIONS, schema: YAML_OPTIONS.schema.extend({ implicit: [OLD_BOOLEANS] }) };
+
 function linesIn(text: string, end = text.length): number {
   let lines = 0;
   for (let at = text.indexOf('\n'); at !== -1 && at < end; at = text.indexOf('\n', at + 1)) lines++;
@@ -49,7 +57,7 @@ function endsOfJsonValues(text: string): number[] | undefined {
 
 function parseYaml(text: string, line: number): unknown {
   try {
-    return load(text, YAML_OPTIONS);
+    return load(text, AS_KUBECTL_READS);
   } catch (error) {
     if (!(error instanceof YAMLException)) throw error;
     const action = TEMPLATE_ACTION.exec(text);
