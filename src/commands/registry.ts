@@ -35,7 +35,12 @@ export const COMMANDS: CommandEntry[] = [
     failureCode: 2,
     load: () => import('./doctor.js'),
   },
-  { name: 'explain', group: 'Diagnose', summary: 'Describe the checks of doctor and lint', load: () => import('./explain.js') },
+  {
+    name: 'explain',
+    group: 'Diagnose',
+    summary: 'Describe the checks of doctor and lint',
+    load: () => import('./explain.js'),
+  },
   {
     name: 'lint',
     group: 'Diagnose',

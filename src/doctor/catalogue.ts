@@ -16,7 +16,13 @@ export interface Chapter {
 export const CATALOGUE: Chapter[] = [
   ...AREAS.map(({ title, checks }) => ({
     title,
-    entries: checks.map(({ id, doc, judgesManifests }): Entry => ({ id, doc, commands: judgesManifests ? ['doctor', 'lint'] : ['doctor'] })),
+    entries: checks.map(
+      ({ id, doc, judgesManifests }): Entry => ({
+        id,
+        doc,
+        commands: judgesManifests ? ['doctor', 'lint'] : ['doctor'],
+      }),
+    ),
   })),
   { title: 'Manifests', entries: LINT_RULES.map(({ id, doc }): Entry => ({ id, doc, commands: ['lint'] })) },
 ];

@@ -35,7 +35,7 @@ export async function connect(options: ConnectionOptions): Promise<Cluster> {
 
     async create(kind, namespace, object, writeOptions) {
       const address = await reader.addressOf(kind, namespace);
-      const request = requestTo('create', address, writeParameters(writeOptions));
+      const request = requestTo('create', address, { ...writeParameters(writeOptions), fieldValidation: 'Strict' });
       const body = { type: 'application/json', text: JSON.stringify(object) };
       return adopt(kind, address, await client.json({ ...request, body }));
     },

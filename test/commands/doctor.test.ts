@@ -54,7 +54,9 @@ test('a manifest is undeployed', async () => {
 
 test('a Degraded Rollout is not called healthy when the checks that explain it are ignored', async () => {
   const scene = recording('stuck/canary-crash-loops-past-deadline');
-  const ids = JSON.parse((await cli(['explain', '-o', 'json'])).stdout).checks.flatMap(({ id, commands }) => (commands.includes('doctor') ? id : []));
+  const ids = JSON.parse((await cli(['explain', '-o', 'json'])).stdout).checks.flatMap(({ id, commands }) =>
+    commands.includes('doctor') ? id : [],
+  );
   expect(await reportOf(scene, '--ignore', ids.join())).toMatchObject({ verdict: 'unknown' });
 });
 

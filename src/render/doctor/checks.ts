@@ -28,7 +28,10 @@ export function checkLines(check: Entry): Line[] {
 export function checkIndexLines(chapters: Chapter[]): Line[] {
   const widest = Math.max(...chapters.flatMap(({ entries }) => entries.map(({ id }) => id.length)));
   const rowOf = ({ id, doc }: Entry): string[] => [id, doc.title];
-  const linesOf = ({ title, entries }: Chapter): Line[] => [[toned('strong', title)], ...indent(table(entries.map(rowOf), [widest]), '  ')];
+  const linesOf = ({ title, entries }: Chapter): Line[] => [
+    [toned('strong', title)],
+    ...indent(table(entries.map(rowOf), [widest]), '  '),
+  ];
   return paragraphs(...chapters.map(linesOf));
 }
 
