@@ -58,7 +58,7 @@ export interface Precedence {
   /** Lower wins. */
   rank: (number | string)[];
   /** The most specific host and path win before rank counts. */
-  specificFirst: boolean;
+  specificFirst: boolean | 'between-objects';
   /** The router's rule, as a sentence. */
   rule: string;
 }

@@ -12,8 +12,13 @@ function hostsOf({ hosts }: Route): string[] {
   return hosts.length > 0 ? hosts : ['*'];
 }
 
-function takes(rival: Route, host: string, match: Match): boolean {
-  const exactly = rival.precedence?.specificFirst;
+function inOneObject(a: Route, b: Route): boolean {
+  return sameRef(refOf(a.at.object), refOf(b.at.object));
+}
+
+function takes(rival: Route, route: Route, host: string, match: Match): boolean {
+  const { specificFirst } = rival.precedence ?? {};
+  const exactly = specificFirst === 'between-objects' ? !inOneObject(rival, route) : specificFirst;
   return (
     hostsOf(rival).some((wide) => (exactly ? wide === host : coversHost(wide, host))) &&
     rival.matches.some((wide) => covers(wide, match) && (!exactly || samePath(wide, match)))
@@ -28,9 +33,7 @@ function doesTheSame(rival: Route, route: Route): boolean {
 function describe(route: Route, rival: Route, tables: string[]): Omit<Bypass, 'instead'> {
   const { object } = route.at;
   const rule = ({ rule, at }: Route): string => (rule.includes(fieldOf(at.path.slice(1))) ? rule : `"${rule}"`);
-  const winner = sameRef(refOf(rival.at.object), refOf(object))
-    ? `its rule ${rule(rival)}`
-    : `${refLabel(rival.at.object)} (${rival.rule})`;
+  const winner = inOneObject(rival, route) ? `its rule ${rule(rival)}` : `${refLabel(rival.at.object)} (${rival.rule})`;
   const victim = route.step ? `${route.purpose} route "${route.step.name}"` : `weighted rule ${rule(route)}`;
   const callers = tables.length > 0 ? ` from ${enumerate(tables)}` : '';
   const destinations = enumerate(rival.backends.filter(({ weight }) => weight > 0).map(({ name }) => name));
@@ -60,7 +63,7 @@ export function shadowOver(route: Route, all: Route[]): Bypass | undefined {
   const winnerIn = (table: string): Route | undefined => {
     const rivals = ahead.filter((rival) => rival.precedence?.tables.includes(table));
     const winners = hostsOf(route).flatMap((host) =>
-      route.matches.map((match) => rivals.find((rival) => takes(rival, host, match))),
+      route.matches.map((match) => rivals.find((rival) => takes(rival, route, host, match))),
     );
     return winners.every(Boolean) ? winners[0] : undefined;
   };

@@ -10,7 +10,7 @@ import type { Subject } from '../rollout/subject.js';
 import type { Backend, Path, Place, ServiceId, Side } from './route.js';
 import { type Pair, pairOf, sidesOf, unnamedServicesOf } from './services.js';
 
-/** How to search a kind by the names that its objects lead to. */
+/** How to search a kind by what its objects hold: the Services that they lead to, or the requests that they claim. */
 export interface Finder<T extends KubeObject> {
   kind: Kind<T>;
   namesIn(object: T): (string | undefined)[];
@@ -101,6 +101,13 @@ export class Survey {
     return uniqueBy(objects, (object) => refKey(refOf(object))).sort((a, b) =>
       compareText(a.metadata.name, b.metadata.name),
     );
+  }
+
+  /** The other objects that claim the same requests as the `named` ones, whatever they lead to. */
+  rivals<T extends KubeObject>(finder: Finder<T>, named: T[], seen: T[]): T[] {
+    const claims = named.flatMap((object) => finder.namesIn(object)).flatMap((claim) => claim ?? []);
+    const keys = new Set(seen.map((object) => refKey(refOf(object))));
+    return this.find(finder, [], claims).filter((object) => !keys.has(refKey(refOf(object))));
   }
 
   sideOf({ namespace, name }: ServiceId): Side {

@@ -1,5 +1,6 @@
 import { uniqueBy } from '../model/collections.js';
 import { SERVICES, type Service } from '../model/kinds/core.js';
+import { refOf, sameRef } from '../model/object.js';
 import { known, type Unread, unread } from '../model/read.js';
 import { canaryOf, maxWeightOf, stepsOf } from '../rollout/steps.js';
 import type { Subject } from '../rollout/subject.js';
@@ -115,6 +116,15 @@ export function pluginsWithoutAdapter({ rollout }: Subject): Unread[] {
     .map((name) => unread(`routes of plugin ${name}`, 'unsupported', 'there is no adapter for this plugin'));
 }
 
+/** What a data plane serves in place of a route that it has refused cannot be known. */
+function refuses({ type, doubtful, at, related = [] }: Defect, route: Route): boolean {
+  return (
+    type === 'rejected' &&
+    !doubtful &&
+    [refOf(at.object), ...related].some((ref) => sameRef(ref, refOf(route.at.object)))
+  );
+}
+
 function surveyTraffic(subject: Subject): Traffic {
   const survey = new Survey(subject);
   const readings = ROUTERS.flatMap((router) => [...router.read(survey)]);
@@ -128,8 +138,10 @@ function surveyTraffic(subject: Subject): Traffic {
   const sharingOf = sharingIn(survey, routes);
   const assumed = hasRouter(subject.rollout) && !routes.some(({ managed }) => managed) ? [assumedRoute(survey)] : [];
   const direct = directServices(survey, routes).map((service) => directRoute(survey, service));
+  const defects = readings.filter((reading) => 'type' in reading);
   const ways = [...routes, ...assumed, ...direct].map((route) => ({
     ...flowOf(subject, route),
+    ...(defects.some((defect) => refuses(defect, route)) && { effective: null, unserved: null }),
     sharing: sharingOf(route),
   }));
   const behind = ways.flatMap(({ lanes }) =>
@@ -137,7 +149,7 @@ function surveyTraffic(subject: Subject): Traffic {
   );
   return {
     ways,
-    defects: readings.filter((reading) => 'type' in reading),
+    defects,
     notFound: survey.notFound,
     unread: uniqueBy(
       [...survey.unread, ...behind, ...pluginsWithoutAdapter(subject)],

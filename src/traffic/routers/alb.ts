@@ -36,6 +36,12 @@ const BY_SERVICE: Finder<Ingress> = {
   ],
 };
 
+const BY_GROUP: Finder<Ingress> = {
+  kind: INGRESSES,
+  namesIn: ({ metadata: { annotations = {} } }) =>
+    Object.keys(annotations).map((key) => (key.endsWith('/group.name') ? annotations[key] : undefined)),
+};
+
 /** One Ingress, as this Rollout's settings make it read. */
 interface Listener {
   survey: Survey;
@@ -244,7 +250,7 @@ function* readListener(listener: Listener): Iterable<Route | Defect> {
     listener,
     paths.filter((path) => !others.includes(path) && path.port === USE_ANNOTATION),
   );
-  yield* failedDeploy(survey, ingress);
+
   yield* unmatchedStickiness(survey, ingress, prefix);
   for (const main of mains) yield* pathDefects(ingress, main);
 }
@@ -259,7 +265,9 @@ export const alb: Router = {
     const { ingress, ingresses, rootService, annotationPrefix: prefix = DEFAULT_PREFIX } = survey.routing.alb ?? {};
     const named = namedIngresses(survey, 'alb', { ingress, ingresses });
     const pair = pingPongPairOf(survey.rollout) ?? survey.pair;
-    for (const candidate of survey.find(BY_SERVICE, named).filter((it) => isAlbIngress(survey, it))) {
+    const leading = survey.find(BY_SERVICE, named).filter((it) => isAlbIngress(survey, it));
+    for (const candidate of leading) yield* failedDeploy(survey, candidate);
+    for (const candidate of [...leading, ...survey.rivals(BY_GROUP, named, leading)]) {
       const position = named.indexOf(candidate);
       const action = position < 0 ? undefined : (rootService ?? pair.stable);
       yield* readListener({ survey, ingress: candidate, prefix, pair, action, later: position > 0 });

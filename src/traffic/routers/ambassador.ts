@@ -40,6 +40,8 @@ function addressOf({ spec }: Mapping): { host: string; port: number | undefined 
 
 const BY_SERVICE: Finder<Mapping> = { kind: MAPPINGS, namesIn: (mapping) => [addressOf(mapping).host.split('.')[0]] };
 
+const BY_REQUEST: Finder<Mapping> = { kind: MAPPINGS, namesIn: (mapping) => [hostOf(mapping) + matchOf(mapping).path] };
+
 function fieldIn(object: Mapping, ...path: string[]): Place {
   return { kind: MAPPINGS, object, path };
 }
@@ -163,14 +165,15 @@ export const ambassador: Router = {
       (name) => survey.required(MAPPINGS, name, from) ?? [],
     );
     const clones = bases.map((base) => survey.optional(MAPPINGS, cloneNameFor(base)));
-    const mappings = survey.find(BY_SERVICE, [...bases, ...clones]).filter(({ spec }) => !spec?.shadow);
+    const leading = survey.find(BY_SERVICE, [...bases, ...clones]);
+    const mappings = [...leading, ...survey.rivals(BY_REQUEST, bases, leading)].filter(({ spec }) => !spec?.shadow);
     for (const group of groupBy(mappings, groupKey).values()) {
       const named = group.find((mapping) => bases.includes(mapping));
       const base = named ?? group.find(({ spec }) => spec?.weight === undefined) ?? group[0];
       if (base) yield routeOf(survey, group, base, named !== undefined);
     }
     for (const [index, base] of bases.entries()) yield* baseDefects(survey, base, clones[index]);
-    for (const mapping of mappings.filter(({ status }) => status?.state === 'Inactive')) {
+    for (const mapping of leading.filter(({ status }) => status?.state === 'Inactive')) {
       yield refusal(fieldIn(mapping, 'status'), 'Emissary', {
         type: 'status.state',
         status: 'Inactive',

@@ -34,6 +34,14 @@ const BY_SERVICE: Finder<ApisixRoute> = {
   namesIn: ({ spec }) => (spec?.http ?? []).flatMap(({ backends }) => backends ?? []).map((it) => it.serviceName),
 };
 
+const BY_REQUEST: Finder<ApisixRoute> = {
+  kind: APISIX_ROUTES,
+  namesIn: ({ spec }) =>
+    (spec?.http ?? []).flatMap(({ match: { hosts = [''], paths = [] } = {} }) =>
+      hosts.flatMap((host) => paths.map((path) => host + path)),
+    ),
+};
+
 function matchesOf({ match: { paths = ['/*'], exprs = [], methods, remoteAddrs } = {} }: Rule): Match[] {
   const tests = exprs.flatMap((expr) =>
     expr.subject?.scope === 'Header' ? headerCondition(expr.subject.name, expr.value) : conditionsFrom({ expr }),
@@ -76,7 +84,11 @@ export const apisix: Router = {
     const copies = driven
       ? stepRouteNamesOf(survey.rollout).flatMap((it) => survey.optional(APISIX_ROUTES, it) ?? [])
       : [];
-    for (const object of survey.find(BY_SERVICE, [driven, ...copies])) {
+    const leading = survey.find(BY_SERVICE, [driven, ...copies]);
+    for (const object of survey.rivals(BY_REQUEST, driven ? [driven] : [], leading)) {
+      yield* (object.spec?.http ?? []).map((rule, index) => routeOf(survey, object, rule, index));
+    }
+    for (const object of leading) {
       const rules = object.spec?.http ?? [];
       const at = { kind: APISIX_ROUTES, object, path: ['spec', 'http'] };
       const isCopy = object !== driven && copies.includes(object);

@@ -17,13 +17,20 @@ import { weightsIn } from './shared/weights.js';
 const PLUGIN = 'argoproj-labs/gatewayAPI';
 const entriesShape = listOf(record({ name: text, useHeaderRoutes: flag }));
 
-const FINDERS = Object.entries(ROUTE_KINDS).map(([word, kind]): [string, Finder<GatewayRoute>] => [
-  word,
-  {
+const FINDERS = Object.entries(ROUTE_KINDS).map(([word, kind]) => {
+  const byService: Finder<GatewayRoute> = {
     kind,
     namesIn: ({ spec }) => (spec?.rules ?? []).flatMap(({ backendRefs }) => backendRefs ?? []).map(({ name }) => name),
-  },
-]);
+  };
+  const byRequest: Finder<GatewayRoute> = {
+    kind,
+    namesIn: ({ spec }) =>
+      (spec?.rules ?? [])
+        .flatMap(matchesOf)
+        .flatMap(({ path }) => (spec?.hostnames ?? ['']).map((host) => host + path)),
+  };
+  return { word, kind, byService, byRequest };
+});
 
 /** A route that the plugin drives. */
 interface Driven {
@@ -175,15 +182,16 @@ export const gatewayApi: Router = {
   }),
   *read(survey) {
     yield* unsupportedPingPong(survey);
-    for (const [word, finder] of FINDERS) {
-      const { kind } = finder;
+    for (const { word, kind, byService, byRequest } of FINDERS) {
       const outcomes = [...drivenRoutes(survey, word, kind)];
       const drivens = outcomes.filter((outcome) => 'header' in outcome);
       yield* outcomes.filter((outcome) => 'type' in outcome);
-      for (const object of survey.find(
-        finder,
-        drivens.map((driven) => driven.object),
-      )) {
+      const named = drivens.map(({ object }) => object);
+      const leading = survey.find(byService, named);
+      for (const object of survey.rivals(byRequest, named, leading)) {
+        yield* (object.spec?.rules ?? []).map((rule, index) => routeOf(survey, kind, object, rule, index, undefined));
+      }
+      for (const object of leading) {
         const driven = drivens.find((candidate) => candidate.object === object);
         const routes = (object.spec?.rules ?? []).map((rule, index) =>
           routeOf(survey, kind, object, rule, index, driven),

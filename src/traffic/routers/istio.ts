@@ -1,4 +1,4 @@
-import { refLabel, refOf } from '../../model/object.js';
+import { isLive, refLabel, refOf } from '../../model/object.js';
 import { enumerate } from '../../model/wording.js';
 import { ANY_REQUEST, conditionsFrom, headerCondition, type Match, pathMatch } from '../match.js';
 import type { Backend, Defect, Place, Route, ServiceId, Side, Subset } from '../route.js';
@@ -27,6 +27,14 @@ const BY_SERVICE: Finder<VirtualService> = {
     PROTOCOLS.flatMap((protocol) => spec?.[protocol] ?? [])
       .flatMap(({ route }) => route ?? [])
       .map(({ destination }) => destination?.host?.split('.')[0]),
+};
+
+const BY_REQUEST: Finder<VirtualService> = {
+  kind: VIRTUAL_SERVICES,
+  namesIn: (object) =>
+    (object.spec?.http ?? [])
+      .flatMap(({ match }) => (match?.length ? match.map(matchOf) : ANY_REQUEST))
+      .flatMap(({ path }) => hostsOf(object).map((host) => host + path)),
 };
 
 const RULES_BY_SERVICE: Finder<DestinationRule> = {
@@ -90,6 +98,10 @@ function backendOf(reading: Reading, destination: Destination, weight: number, m
   };
 }
 
+function hostsOf({ spec, metadata: { namespace } }: VirtualService): string[] {
+  return (spec?.hosts ?? []).map((host) => (/[.*]/.test(host) ? host : hostOfService({ name: host, namespace })));
+}
+
 function matchOf({ name, gateways, uri = {}, headers = {}, ...rest }: RuleMatch): Match {
   const conditions = [
     ...Object.entries(headers).map(([header, it]) => headerCondition(header, it.exact ?? it.prefix ?? it.regex)),
@@ -127,9 +139,7 @@ function routeOf(reading: Reading, protocol: Protocol, rule: Rule, index: number
     rule: name || `${protocol}[${index}]`,
     purpose: 'split',
     managed,
-    hosts: (object.spec?.hosts ?? []).map((host) =>
-      /[.*]/.test(host) ? host : hostOfService({ name: host, namespace: object.metadata.namespace }),
-    ),
+    hosts: hostsOf(object),
     matches: (match.length > 0 ? match.map(matchOf) : [ANY_REQUEST]).map((it) => ({
       ...it,
       conditions: [protocol, ...it.conditions],
@@ -138,7 +148,7 @@ function routeOf(reading: Reading, protocol: Protocol, rule: Rule, index: number
     precedence: {
       tables: gatewaysOf(object, rule),
       rank: [object.metadata.creationTimestamp ?? '', object.metadata.name, index],
-      specificFirst: false,
+      specificFirst: 'between-objects',
       rule: 'Istio takes the first route that matches, and of two VirtualServices for a host the older comes first.',
     },
   };
@@ -227,6 +237,28 @@ function* foreignRuleHost({ object, destinationRule }: Reading, routes: Route[])
   };
 }
 
+function* doomedSubsets({ survey, object, destinationRule }: Reading, routes: Route[]): Iterable<Defect> {
+  if (isLive(survey.rollout)) return;
+  for (const { subset, weight } of routes.flatMap(({ backends }) => backends)) {
+    if (
+      typeof subset !== 'object' ||
+      !subset.labels ||
+      subset.pinned ||
+      subset.at.object !== destinationRule ||
+      !weight
+    )
+      continue;
+    yield {
+      type: 'misdirected',
+      at: subset.at,
+      summary: `the controller will drop the subset "${subset.name}" from ${refLabel(subset.at.object)}, although ${refLabel(object)} uses it`,
+      evidence: ['It keeps only its own two subsets there, whatever additionalSubsetNames says.'],
+      remedy: 'Reach those pods through a Service of their own.',
+      doubtful: true,
+    };
+  }
+}
+
 export const istio: Router = {
   id: 'istio',
   blockFor: ({ at, rule }) => ({
@@ -242,10 +274,9 @@ export const istio: Router = {
       ruleName,
       survey.setting('istio', 'destinationRule', 'name'),
     );
-    for (const object of survey.find(
-      BY_SERVICE,
-      selections.map((selection) => selection.object),
-    )) {
+    const named = selections.map(({ object }) => object);
+    const leading = survey.find(BY_SERVICE, named);
+    for (const object of [...leading, ...survey.rivals(BY_REQUEST, named, leading)]) {
       const selection = selections.find((candidate) => candidate.object === object);
       const reading = { survey, object, selection, destinationRule };
       const routes = PROTOCOLS.flatMap((protocol) =>
@@ -257,6 +288,7 @@ export const istio: Router = {
       yield* refusalsOf(survey, object);
       yield* stepRouteDefects(reading, routes);
       yield* foreignRuleHost(reading, routes);
+      yield* doomedSubsets(reading, routes);
     }
   },
 };

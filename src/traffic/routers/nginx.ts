@@ -28,6 +28,11 @@ const BY_SERVICE: Finder<Ingress> = {
   namesIn: (ingress) => pathsOf(ingress).map(({ service }) => service),
 };
 
+const BY_REQUEST: Finder<Ingress> = {
+  kind: INGRESSES,
+  namesIn: (ingress) => pathsOf(ingress).map(({ label }) => label),
+};
+
 /** An Ingress that takes a share of the requests of another. */
 interface Canary {
   ingress: Ingress;
@@ -207,9 +212,10 @@ export const nginx: Router = {
     const named = namedIngresses(survey, 'nginx', { stableIngress, stableIngresses });
     const isNamed = ({ metadata }: Ingress): boolean => named.some((it) => it.metadata.name === metadata.name);
     const generated = named.flatMap((stable) => survey.optional(INGRESSES, canaryNameFor(survey, stable)) ?? []);
-    const ingresses = survey
-      .find(BY_SERVICE, [...named, ...generated])
-      .filter((it) => isNamed(it) || !isAlbIngress(survey, it));
+    const leading = survey.find(BY_SERVICE, [...named, ...generated]);
+    const ingresses = [...leading, ...survey.rivals(BY_REQUEST, named, leading)].filter(
+      (it) => isNamed(it) || !isAlbIngress(survey, it),
+    );
     const canaries = ingresses
       .flatMap((ingress) => asCanary(ingress, annotationPrefix))
       .sort(({ ingress: a }, { ingress: b }) =>

@@ -47,7 +47,7 @@ function toOneSide(subject: Subject, way: Way, lane: Lane): Finding[] {
   const alternates = Object.values(pingPongPairOf(rollout) ?? {}).includes(name);
   if (!hasRouter(rollout) || (side !== 'stable' && !alternates)) return [];
   const about = { ...blame(route.at), related: lane.target.service ? [refOf(lane.target.service)] : [] };
-  const leads = `${refLabel(route.at.object)} sends ${route.rule} to ${name} alone, outside trafficRouting`;
+  const leads = `${refLabel(route.at.object)} (${route.rule}) leads to ${name} alone, outside trafficRouting`;
   if (!alternates && !canaryOf(rollout)?.dynamicStableScale) {
     const separate = !drivenWays(subject).some((driven) => objectKeyOf(driven) === objectKeyOf(way));
     return separate && recordedWeightOf(rollout)

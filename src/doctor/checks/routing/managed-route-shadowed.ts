@@ -1,3 +1,4 @@
+import { isLive } from '../../../model/object.js';
 import { stepRoutesOf } from '../../../traffic/step-routes.js';
 import { trafficOf } from '../../../traffic/traffic.js';
 import type { Check } from '../../check.js';
@@ -21,7 +22,7 @@ export const managedRouteShadowed: Check = {
       if (!step || !bypass || !names.includes(step.name)) continue;
       yield {
         ...statementOf(bypass),
-        ...misroutedIf(!foreseen && bypass.instead !== undefined),
+        ...misroutedIf(isLive(subject.rollout) && !foreseen && bypass.instead !== undefined),
         headline: `no request reaches the ${route.purpose} route "${step.name}"`,
       };
     }

@@ -1,4 +1,4 @@
-import { refLabel } from '../../../model/object.js';
+import { isLive, refLabel } from '../../../model/object.js';
 import { enumerate, percent } from '../../../model/wording.js';
 import { isUpdating } from '../../../rollout/revisions.js';
 import type { Subject } from '../../../rollout/subject.js';
@@ -50,7 +50,7 @@ export const managedRouteWrong: Check = {
   judgesManifests: true,
   *run(subject) {
     for (const defect of defectsOf(subject, 'step-route'))
-      yield { ...statementOf(defect), ...misroutedIf(!defect.doubtful) };
+      yield { ...statementOf(defect), ...misroutedIf(isLive(subject.rollout) && !defect.doubtful) };
     if (!subject.rollout.status?.currentPodHash || isMidPass(subject)) return;
     yield* trafficOf(subject).ways.flatMap((way) => findingsOn(subject, way));
   },

@@ -12,12 +12,12 @@ import { weightsPlaceOf } from '../../../traffic/route.js';
 import { ROUTERS } from '../../../traffic/routers/index.js';
 import { pluginsWithoutAdapter, trafficOf, type Way } from '../../../traffic/traffic.js';
 import type { Check } from '../../check.js';
-import type { Statement } from '../../routing/defects.js';
+import { defectsOf, type Statement } from '../../routing/defects.js';
 import { blame, consequenceOf, differ, drivenWays, misroutedIf, objectKeyOf } from '../../routing/stakes.js';
 
 function describeWeights({ route, lanes }: Way): string {
   const shares = lanes.map(({ backend, share }) => `${backend.name} ${percent(share)}`).join(', ');
-  return `${refLabel(weightsPlaceOf(route).object)} stays at ${shares} for ${route.rule}, whatever the step`;
+  return `${refLabel(weightsPlaceOf(route).object)} stays at ${shares} (${route.rule}), whatever the step`;
 }
 
 function unrouted(subject: Subject, way: Way): Statement {
@@ -54,7 +54,7 @@ function unlisted(subject: Subject, way: Way): Statement {
     related: [refOf(at.object)],
     summary: blueGreen
       ? `${refLabel(at.object)} splits requests between the active and preview Services, which blue-green does not drive`
-      : `${refLabel(at.object)} splits ${rule} between the two sides, but the Rollout's trafficRouting does not list it`,
+      : `${refLabel(at.object)} has weights for both sides (${rule}), but the Rollout's trafficRouting does not list it`,
     evidence: [describeWeights(way)],
     fix: {
       summary: blueGreen
@@ -77,7 +77,8 @@ export const routeNotDriven: Check = {
   judgesManifests: true,
   *run(subject) {
     const { rollout } = subject;
-    if (pluginsWithoutAdapter(subject).length > 0) return;
+    // A name that the controller misreads still shows what the Rollout means to drive.
+    if (pluginsWithoutAdapter(subject).length > 0 || defectsOf(subject, 'missing').length > 0) return;
     const weighs = stepsOf(rollout).some(({ setWeight }) => setWeight);
     const winners = drivenWays(subject).map(({ route }) => route.bypass?.at);
     const ways = trafficOf(subject).ways.filter(

@@ -1,4 +1,4 @@
-import { isLive, refLabel } from '../../../model/object.js';
+import { isLive, refLabel, refOf, sameRef } from '../../../model/object.js';
 import { percent } from '../../../model/wording.js';
 import { isUpdating } from '../../../rollout/revisions.js';
 import { canaryOf } from '../../../rollout/steps.js';
@@ -157,7 +157,11 @@ export const routeWrongDestination: Check = {
     const defects = defectsOf(subject, 'misdirected');
     for (const defect of defects) {
       const now = isInPlay(subject, driven) && (!defect.doubtful || driven.every(({ route }) => route.foreseen));
-      yield { ...statementOf(defect), ...misroutedIf(now), recheck: true };
+      const headline = consequenceOf(
+        subject,
+        driven.find((way) => sameRef(refOf(way.route.at.object), defect.related?.[0] ?? refOf(defect.at.object))),
+      );
+      yield { ...statementOf(defect), ...misroutedIf(now), headline, recheck: true };
     }
     // What an adapter has explained needs no second account in general terms.
     if (defects.some(({ doubtful }) => !doubtful)) return;

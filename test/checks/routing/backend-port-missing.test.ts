@@ -1,0 +1,46 @@
+import { altered, asManifests, casesOf, recording } from './support.js';
+
+const { fires, silent } = casesOf('backend-port-missing');
+
+const targeting =
+  (name, targetPort, ...services) =>
+  () =>
+    altered(recording(name), (scene) => {
+      for (const service of services) scene.one('Service', service).spec.ports[0].targetPort = targetPort;
+    });
+
+fires(
+  'a named port',
+  () => recording('traffic/canary-service-targets-unknown-port'),
+  'error Service/shop-canary',
+  /"web"/,
+  /8080 \(http\)/,
+);
+fires(
+  'the same in manifests',
+  () => asManifests(recording('traffic/canary-service-targets-unknown-port')),
+  'warning Service/shop-canary',
+);
+fires(
+  'the same at weight 0',
+  targeting('traffic/alb-dark-launch', 'web', 'shop-canary'),
+  'warning Service/shop-canary',
+);
+fires(
+  'a port that the Services lack',
+  () => recording('traffic/alb-service-port-not-on-services'),
+  'error Ingress/shop',
+  /8080/,
+  /alb.servicePort/,
+);
+fires(
+  'a number that only one side gets wrong',
+  targeting('traffic/apisix-mid-canary', 9090, 'shop-canary'),
+  'warning Service/shop-canary',
+  /9090/,
+);
+silent(
+  'a number that neither side declares',
+  targeting('traffic/apisix-mid-canary', 9090, 'shop-canary', 'shop-stable'),
+);
+silent('a metrics Service', () => recording('traffic/nginx-with-metrics-and-headless-services'));

@@ -1,0 +1,38 @@
+import { behind, casesOf, recording, unready } from './support.js';
+
+const { fires, silent } = casesOf('backend-without-pods');
+
+fires(
+  'unready stable pods',
+  () => recording('traffic/smi-stable-side-has-no-ready-pods'),
+  'error Service/shop-stable',
+  /80%/,
+  /none of its 3 pods/,
+);
+fires(
+  'nginx at full weight',
+  () => recording('traffic/nginx-stable-empty-at-full-weight'),
+  'error Service/shop-stable',
+  /dynamicStableScale/,
+  /every request/,
+);
+fires(
+  'a canary that keeps its weight',
+  () => unready(behind('HTTPRoute'), 'canary'),
+  'error Service/shop-canary',
+  /25%/,
+);
+fires(
+  'an active Service',
+  () => unready(recording('traffic/blue-green-awaits-promotion'), 'stable'),
+  'error Service/shop-active',
+);
+fires(
+  'pods that are starting',
+  () => unready(behind('smi'), 'stable', 4, { starting: true }),
+  'warning Service/shop-stable',
+);
+silent('an empty side at weight 0', () => unready(behind('HTTPRoute', 100, 0), 'canary'));
+silent('an empty nginx canary', () => unready(behind('nginx'), 'canary'));
+silent('an empty preview', () => unready(recording('traffic/blue-green-awaits-promotion'), 'canary'));
+silent('a selector that another check has blamed', () => recording('traffic/stable-service-wants-new-version-label'));

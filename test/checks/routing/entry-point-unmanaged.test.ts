@@ -1,0 +1,44 @@
+import { asManifests, behind, casesOf, ingress, path, recording, service } from './support.js';
+
+const { fires, silent } = casesOf('entry-point-unmanaged');
+
+const door = (name) => ingress('door', 'nginx', [path(name)], {}, 'door.example');
+
+fires(
+  'a Service for all revisions',
+  () => recording('traffic/blue-green-ingress-uses-unmanaged-service'),
+  'error Ingress/partners',
+  /shop-partners/,
+);
+fires(
+  'the same in manifests',
+  () => asManifests(recording('traffic/blue-green-ingress-uses-unmanaged-service')),
+  'warning Ingress/partners',
+);
+fires('the same beside a router', () => behind('HTTPRoute').add(service('shop'), door('shop')), 'error Ingress/door');
+fires(
+  'a load balancer',
+  () => behind('nginx').add(service('shop', undefined, { type: 'LoadBalancer' })),
+  'warning Service/shop',
+);
+fires(
+  'a stable side that has been emptied',
+  () => recording('traffic/httproute-unlisted-loses-its-pods'),
+  'error HTTPRoute/shop-api',
+  /dynamicStableScale/,
+);
+fires(
+  'one that will be',
+  () => recording('traffic/httproute-stable-shrinks-with-its-share').add(door('shop-stable')),
+  'warning Ingress/door',
+);
+fires(
+  'one side of ping-pong',
+  () => recording('founding/ping-pong-second-update').add(door('ping')),
+  'warning Ingress/door',
+  /swap roles/,
+);
+fires('a full-sized stable side', () => behind('HTTPRoute').add(door('shop-stable')), 'info Ingress/door');
+silent('a preview host', () => recording('traffic/blue-green-awaits-promotion'));
+silent('an Ingress to the root of a mesh', () => recording('traffic/smi-split-at-second-stop').add(door('shop')));
+silent('a basic canary', () => recording('traffic/basic-canary-rounds-to-whole-pods').add(door('shop')));

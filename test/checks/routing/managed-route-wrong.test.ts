@@ -1,0 +1,56 @@
+import { altered, casesOf, recording } from './support.js';
+
+const { fires, silent } = casesOf('managed-route-wrong');
+
+const rule = (alter) => () =>
+  altered(recording('traffic/httproute-header-rule-in-force'), (scene) =>
+    alter(scene.one('HTTPRoute').spec.rules[1], scene),
+  );
+const plain = (alter) => () =>
+  altered(recording('traffic/istio-header-route-skips-rewrite'), (scene) => {
+    const { http } = scene.one('VirtualService').spec;
+    delete http[1].rewrite;
+    alter(http);
+  });
+
+fires(
+  'a skipped rewrite',
+  () => recording('traffic/istio-header-route-skips-rewrite'),
+  'error VirtualService/shop',
+  /rewrite/,
+);
+fires(
+  "a neighbour's paths",
+  plain((http) => http.push({ name: 'blog', route: [{ destination: { host: 'blog' } }] })),
+  'warning VirtualService/shop',
+  /meant for blog/,
+);
+fires(
+  'a route to stable',
+  rule(({ backendRefs }) => {
+    backendRefs[0].name = 'shop-stable';
+  }),
+  'error HTTPRoute/shop',
+  /leads to shop-stable/,
+);
+fires(
+  'another header',
+  rule(({ matches }) => {
+    matches[0].headers[0].value = 'no';
+  }),
+  'error HTTPRoute/shop',
+  /x-canary: yes/,
+);
+fires(
+  'a route that outlives an abort',
+  rule((_rule, { rollout }) => {
+    rollout.status.abort = true;
+  }),
+  'warning HTTPRoute/shop',
+  /left over/,
+);
+silent(
+  'a main route without a rewrite',
+  plain(() => {}),
+);
+silent('an ALB route in force', () => recording('founding/alb-header-route-in-force'));

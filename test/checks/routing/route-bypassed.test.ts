@@ -1,0 +1,104 @@
+import { altered, asManifests, behind, casesOf, ROUTERS, recording } from './support.js';
+
+const { fires, silent, mended } = casesOf('route-bypassed');
+
+/** A copy of the router's object that is older, and leads to another application. */
+const rivalled =
+  (router, alter = () => {}) =>
+  () =>
+    altered(behind(router), (scene) => {
+      const own = scene.one(ROUTERS[router].kind, 'shop');
+      own.metadata.creationTimestamp = scene.ago(100);
+      const rival = JSON.parse(JSON.stringify(own).replace(/shop-(stable|canary)/g, 'legacy'));
+      Object.assign(rival.metadata, { name: 'legacy', creationTimestamp: scene.ago(1000) });
+      alter(rival, own, scene);
+      scene.add(rival);
+    });
+const grouped = (order) => (rival, own) => {
+  for (const { metadata } of [rival, own]) metadata.annotations['alb.ingress.kubernetes.io/group.name'] = 'public';
+  rival.metadata.annotations['alb.ingress.kubernetes.io/group.order'] = order;
+};
+const istioAfter = (match) => () =>
+  altered(recording('traffic/istio-catch-all-hides-weighted-route'), (scene) => {
+    Object.assign(scene.one('VirtualService').spec, { gateways: ['edge', 'mesh'] }).http[0].match = match;
+  });
+
+fires(
+  'an Istio catch-all',
+  () => recording('traffic/istio-catch-all-hides-weighted-route'),
+  'error VirtualService/shop',
+  /"everything" takes them first/,
+);
+fires('an Istio prefix of /', istioAfter([{ uri: { prefix: '/' } }]), 'error VirtualService/shop');
+fires(
+  'an Istio route for the mesh alone',
+  istioAfter([{ gateways: ['mesh'] }]),
+  'warning VirtualService/shop',
+  /from mesh/,
+);
+fires('an older VirtualService', rivalled('istio http'), 'error VirtualService/legacy');
+fires('an older HTTPRoute', rivalled('HTTPRoute'), 'error HTTPRoute/legacy', /older route/);
+fires('an older Ingress', rivalled('nginx'), 'error Ingress/legacy');
+fires('an earlier Ingress of an ALB group', rivalled('alb', grouped('-1')), 'error Ingress/legacy', /group.order/);
+fires(
+  'a higher APISIX priority',
+  rivalled('apisix', ({ spec }) => {
+    spec.http[0].priority = 5;
+  }),
+  'error ApisixRoute/legacy',
+);
+fires(
+  'a Mapping with precedence',
+  rivalled('ambassador', ({ spec }) => {
+    spec.precedence = 5;
+  }),
+  'error Mapping/legacy',
+);
+fires(
+  'an ALB path with a real port',
+  () => recording('traffic/alb-path-skips-action'),
+  'error Ingress/shop',
+  /use-annotation/,
+);
+fires('the same in manifests', () => asManifests(recording('traffic/alb-path-skips-action')), 'warning Ingress/shop');
+fires(
+  'an IngressRoute that goes around',
+  () => recording('traffic/traefik-route-skips-weighted-service'),
+  'error IngressRoute/shop',
+);
+fires(
+  'an Ingress of another class',
+  () =>
+    altered(behind('nginx'), (scene) => {
+      scene.one('Ingress', 'shop').spec.ingressClassName = 'traefik';
+    }),
+  'error Ingress/shop',
+  /class "traefik"/,
+);
+fires(
+  'an SMI root that does not exist',
+  () =>
+    altered(behind('smi'), (scene) => {
+      scene.one('TrafficSplit').spec.service = 'root';
+    }),
+  'error TrafficSplit/shop',
+  /does not exist/,
+);
+silent('a narrower Istio route', () => recording('traffic/istio-admin-path-stays-on-stable'));
+silent('an Istio route for one header', istioAfter([{ headers: { team: { exact: 'qa' } } }]));
+silent(
+  'a younger HTTPRoute',
+  rivalled('HTTPRoute', ({ metadata }, _own, scene) => {
+    metadata.creationTimestamp = scene.ago(10);
+  }),
+);
+silent(
+  'an older HTTPRoute on another gateway',
+  rivalled('HTTPRoute', ({ spec }) => {
+    spec.parentRefs = [{ name: 'inner' }];
+  }),
+);
+silent('a later Ingress of an ALB group', rivalled('alb', grouped('10')));
+silent('a TraefikService whose IngressRoute may be elsewhere', () => behind('traefik'));
+mended('a real port', () => recording('traffic/alb-path-skips-action'));
+mended('an IngressRoute', () => recording('traffic/traefik-route-skips-weighted-service'));

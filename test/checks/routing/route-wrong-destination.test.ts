@@ -1,0 +1,113 @@
+import { altered, asManifests, behind, canaryIn, casesOf, recording, service } from './support.js';
+
+const { fires, silent } = casesOf('route-wrong-destination');
+
+const spec = (router, kind, name, alter) => () =>
+  altered(behind(router), (scene) => alter(scene.one(kind, name).spec, scene));
+const optIn = (scene) => {
+  scene.one('Ingress', 'shop-shop-canary').metadata.annotations['nginx.ingress.kubernetes.io/canary-by-header'] =
+    'x-beta';
+};
+
+fires(
+  'a dropped subset',
+  () => recording('traffic/istio-third-subset-dropped'),
+  'error DestinationRule/shop',
+  /10% to the subset "legacy"/,
+);
+fires(
+  'a subset that will be dropped',
+  () =>
+    altered(asManifests(recording('traffic/istio-third-subset-dropped')), (scene) =>
+      scene.one('DestinationRule').spec.subsets.push({ name: 'legacy', labels: {} }),
+    ),
+  'warning DestinationRule/shop',
+  /will drop/,
+);
+fires(
+  'subsets for another host',
+  () =>
+    altered(recording('traffic/istio-subsets-inside-the-mesh'), (scene) => {
+      scene.one('DestinationRule').spec.host = 'blog';
+    }),
+  'error DestinationRule/shop',
+  /host blog/,
+);
+fires(
+  'a clone with the base backend',
+  () => recording('traffic/ambassador-clone-keeps-base-backend'),
+  'error Mapping/shop',
+  /storefront/,
+);
+fires(
+  'a clone of an earlier base',
+  spec('ambassador', 'Mapping', 'shop', (base) => {
+    base.prefix = '/store/';
+  }),
+  'error Mapping/shop-canary',
+  /\/store\//,
+);
+fires(
+  'a host in another namespace',
+  spec('istio http', 'VirtualService', 'shop', ({ http }) => {
+    http[0].route[1].destination.host = 'shop-canary.staging.svc.cluster.local';
+  }),
+  'error VirtualService/shop',
+  /namespace staging/,
+);
+fires(
+  'a Service that is gone',
+  spec('HTTPRoute', 'HTTPRoute', 'shop', ({ rules }) => rules[0].backendRefs.push({ name: 'trial', weight: 10 })),
+  'error HTTPRoute/shop',
+  /Service\/trial, which does not exist/,
+);
+fires(
+  'a third backend',
+  spec('traefik', 'TraefikService', 'shop', ({ weighted }) => {
+    weighted.services.push({ name: 'legacy', kind: 'TraefikService', weight: 100 });
+  }),
+  'error TraefikService/shop',
+  /12.5% and not 25%/,
+);
+fires('weights that are all 0', () => behind('apisix', 0, 0), 'error ApisixRoute/shop', /weight 0/);
+fires(
+  'an OpenShift Route to another Service',
+  spec('openshift', 'Route', 'shop', ({ to }) => {
+    to.name = 'shop';
+  }),
+  'error Route/shop',
+  /stable share to shop,/,
+);
+fires(
+  'an HTTPProxy without the canary',
+  spec('contour', 'HTTPProxy', 'shop', ({ routes }) => routes[0].services.pop()),
+  'error HTTPProxy/shop',
+  /shop-canary/,
+);
+fires(
+  'an experiment without a backend',
+  () =>
+    altered(recording('traffic/istio-weighted-experiment'), (scene) =>
+      scene.one('VirtualService').spec.http[0].route.pop(),
+    ),
+  'error VirtualService/shop',
+  /baseline/,
+);
+fires(
+  'a leftover nginx header rule',
+  () => altered(behind('nginx'), optIn),
+  'warning Ingress/shop-shop-canary',
+  /x-beta/,
+);
+silent('an nginx header rule that is asked for', () =>
+  altered(behind('nginx'), (scene) => {
+    optIn(scene);
+    canaryIn(scene).trafficRouting.nginx.additionalIngressAnnotations = { 'canary-by-header': 'x-beta' };
+  }),
+);
+silent('a running experiment', () => recording('traffic/istio-weighted-experiment'));
+silent('a third backend in Contour', () =>
+  altered(behind('contour', 60, 20).add(service('blog', { app: 'blog' })), (scene) =>
+    scene.one('HTTPProxy').spec.routes[0].services.push({ name: 'blog', weight: 20 }),
+  ),
+);

@@ -1,0 +1,28 @@
+import { altered, behind, canaryIn, casesOf, recording } from './support.js';
+
+const { fires, silent } = casesOf('weight-by-pod-count');
+
+const basic = () => recording('traffic/basic-canary-rounds-to-whole-pods');
+
+fires('rounding', basic, 'info Service/shop', /25%/, /1 of the 4 ready pods/);
+fires(
+  "another workload's pod",
+  () =>
+    altered(basic(), (scene) => {
+      const metadata = {
+        name: 'old',
+        labels: { app: 'shop' },
+        ownerReferences: [{ kind: 'ReplicaSet', name: 'legacy' }],
+      };
+      scene.add({ ...podsOf(scene, 'stable')[0], metadata });
+    }),
+  'warning Service/shop',
+  /ReplicaSet\/legacy/,
+  /20%/,
+);
+silent('an exact split', () =>
+  altered(basic(), (scene) => {
+    canaryIn(scene).steps[0].setWeight = 25;
+  }),
+);
+silent('a router', () => behind('nginx'));

@@ -1,0 +1,48 @@
+import { altered, behind, canaryIn, casesOf, recording, unready } from './support.js';
+
+const { fires, silent } = casesOf('weight-held');
+
+const behindStep = (options) => () =>
+  altered(unready(behind('nginx', 90, 10), 'stable', 2, options), ({ rollout }) => {
+    rollout.status.canary.weights.canary.weight = 10;
+  });
+const unverified = () =>
+  altered(behind('alb'), ({ rollout: { status } }) => {
+    Object.assign(status, {
+      currentStepIndex: 0,
+      pauseConditions: [],
+      controllerPause: false,
+    }).canary.weights.verified = false;
+  });
+
+fires(
+  'an abort',
+  () => recording('traffic/abort-held-by-unready-stable-pod'),
+  'error ReplicaSet/shop-555bdf894f',
+  /4 pods available; it has 3/,
+  /Pod\/shop-555bdf894f-/,
+);
+fires(
+  'Istio subsets',
+  () => recording('traffic/istio-subsets-held-by-unready-pod'),
+  'error ReplicaSet/shop-cc9874f4b',
+  /Istio/,
+);
+fires('a step that has passed', behindStep(), 'error ReplicaSet/shop-555bdf894f', /held at 10%/);
+fires('pods that are starting', behindStep({ starting: true }), 'info ReplicaSet/shop-555bdf894f');
+fires('a weight that is being verified', unverified, 'info Rollout/shop');
+fires(
+  'a weight that is never verified',
+  () => unverified().later(600),
+  'error Rollout/shop',
+  /verified has been false/,
+);
+silent('an unready pod at the right weight', () => unready(behind('nginx'), 'stable', 2));
+silent('a threshold that is met', () =>
+  altered(behindStep()(), (scene) => {
+    canaryIn(scene).replicaProgressThreshold = { type: 'Pods', value: 2 };
+  }),
+);
+silent('a canary that is starting behind subsets', () =>
+  unready(recording('traffic/istio-subsets-inside-the-mesh'), 'canary', 2, { starting: true }),
+);
