@@ -72,6 +72,10 @@ export class Survey {
     return known(this.noteFailure(this.subject.snapshot.get(kind, namespace, name)));
   }
 
+  isUnread(kind: Kind, name: string): boolean {
+    return this.subject.snapshot.get(kind, this.namespace, name).state === 'unread';
+  }
+
   /** An object that `from` names. */
   required<T extends KubeObject>(kind: Kind<T>, name: string, from: Place, namespace = this.namespace): T | undefined {
     const read = this.subject.snapshot.get(kind, namespace, name);

@@ -85,6 +85,8 @@ test("no damage to a router's objects crashes a check, or gives a share outside 
         scene.objects.filter(({ metadata }) => !metadata.namespace),
         plan,
       );
+      // As in a file, a hole in a list becomes null.
+      scene.objects = JSON.parse(JSON.stringify(scene.objects));
       const { rows } = (await scene.diagnose()).ledger;
       const shares = rows.flatMap((row) => [
         row.configured,

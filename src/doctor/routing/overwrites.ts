@@ -56,12 +56,14 @@ function argoCdRule({ kind, object, path }: Place): string[] {
 }
 
 function helmReleaseRule({ kind, object, path }: Place): string[] {
+  // A JSON pointer has no wildcard, so for a field of each entry it is the whole list.
+  const ignored = typeof path.at(-2) === 'number' ? path.slice(0, -2) : path;
   return [
     '# In the Flux HelmRelease',
     'spec:',
     '  driftDetection:',
     '    ignore:',
-    `      - paths: ['${pointer(...path)}']`,
+    `      - paths: ['${pointer(...ignored)}']`,
     `        target: {kind: ${kind.kind}, name: ${object.metadata.name}}`,
   ];
 }

@@ -64,8 +64,8 @@ function groupKey(mapping: Mapping): string {
   return JSON.stringify([hostOf(mapping), matchOf(mapping), mapping.spec?.precedence ?? 0]);
 }
 
-function cloneNameFor({ metadata }: Mapping): string {
-  return `${metadata.name.slice(0, 246)}-canary`;
+function cloneNameFor(base: string): string {
+  return `${base.slice(0, 246)}-canary`;
 }
 
 function backendOf(survey: Survey, mapping: Mapping, weight: number): Backend {
@@ -83,7 +83,8 @@ function routeOf(survey: Survey, group: Mapping[], base: Mapping, managed: boole
   const rest = Math.max(0, 100 - sum(group, (it) => (unweighted.includes(it) ? 0 : it.spec?.weight)));
   const weightOf = (mapping: Mapping): number =>
     group.length === 1 ? 100 : unweighted.includes(mapping) ? rest / unweighted.length : (mapping.spec?.weight ?? 0);
-  const clone = group.find(({ metadata }) => metadata.name === cloneNameFor(base));
+  const cloneName = cloneNameFor(base.metadata.name);
+  const clone = group.find(({ metadata }) => metadata.name === cloneName);
   const match = matchOf(base);
   return {
     router: ambassador.id,
@@ -109,7 +110,8 @@ function routeOf(survey: Survey, group: Mapping[], base: Mapping, managed: boole
     }),
     ...(managed &&
       !clone && {
-        unrepaired: { reason: `Mapping/${cloneNameFor(base)}, which carries the weight, does not share its requests.` },
+        foreseen: survey.isUnread(MAPPINGS, cloneName),
+        unrepaired: { reason: `Mapping/${cloneName}, which carries the weight, is missing or matches other requests.` },
       }),
   };
 }
@@ -161,10 +163,9 @@ export const ambassador: Router = {
   blockFor: ({ at }) => ({ ambassador: { mappings: [at.object.metadata.name] } }),
   *read(survey) {
     const from = survey.setting('ambassador', 'mappings');
-    const bases = (survey.routing.ambassador?.mappings ?? []).flatMap(
-      (name) => survey.required(MAPPINGS, name, from) ?? [],
-    );
-    const clones = bases.map((base) => survey.optional(MAPPINGS, cloneNameFor(base)));
+    const names = survey.routing.ambassador?.mappings ?? [];
+    const bases = names.flatMap((name) => survey.required(MAPPINGS, name, from) ?? []);
+    const clones = names.map((name) => survey.optional(MAPPINGS, cloneNameFor(name)));
     const leading = survey.find(BY_SERVICE, [...bases, ...clones]);
     const mappings = [...leading, ...survey.rivals(BY_REQUEST, bases, leading)].filter(({ spec }) => !spec?.shadow);
     for (const group of groupBy(mappings, groupKey).values()) {
@@ -172,7 +173,7 @@ export const ambassador: Router = {
       const base = named ?? group.find(({ spec }) => spec?.weight === undefined) ?? group[0];
       if (base) yield routeOf(survey, group, base, named !== undefined);
     }
-    for (const [index, base] of bases.entries()) yield* baseDefects(survey, base, clones[index]);
+    for (const base of bases) yield* baseDefects(survey, base, clones[names.indexOf(base.metadata.name)]);
     for (const mapping of leading.filter(({ status }) => status?.state === 'Inactive')) {
       yield refusal(fieldIn(mapping, 'status'), 'Emissary', {
         type: 'status.state',

@@ -81,7 +81,7 @@ export const apisix: Router = {
     const { name = '', rules: wanted = [name] } = survey.routing.apisix?.route ?? {};
     const driven = survey.required(APISIX_ROUTES, name, survey.setting('apisix', 'route', 'name'));
     // A header step copies the whole object under the step's name.
-    const copies = driven
+    const copies = name
       ? stepRouteNamesOf(survey.rollout).flatMap((it) => survey.optional(APISIX_ROUTES, it) ?? [])
       : [];
     const leading = survey.find(BY_SERVICE, [driven, ...copies]);
@@ -96,7 +96,8 @@ export const apisix: Router = {
         const route = routeOf(survey, object, rule, index);
         const listed = wanted.includes(rule.name ?? '');
         if (listed && object === driven) {
-          yield { ...route, managed: true, takes: { header: true } };
+          const unseen = stepRouteNamesOf(survey.rollout).some((it) => survey.isUnread(APISIX_ROUTES, it));
+          yield { ...route, managed: true, takes: unseen ? undefined : { header: true } };
           yield* lackingBackends(
             survey,
             route.weightsAt ?? at,

@@ -54,8 +54,8 @@ function asCanary(ingress: Ingress, ownPrefix: string): Canary[] {
   return key ? [{ ingress, prefix: key.slice(0, -'/canary'.length), paths: pathsOf(ingress) }] : [];
 }
 
-function canaryNameFor({ rollout }: Survey, stable: Ingress): string {
-  return `${`${rollout.metadata.name}-${stable.metadata.name}`.slice(0, 246)}-canary`;
+function canaryNameFor({ rollout }: Survey, stable: string): string {
+  return `${`${rollout.metadata.name}-${stable}`.slice(0, 246)}-canary`;
 }
 
 function twinIn({ paths }: Canary, { host, path, pathType, service }: IngressPath): IngressPath | undefined {
@@ -99,12 +99,11 @@ function rivalCanary(survey: Survey, main: IngressPath, rival: Canary, own: Cana
 }
 
 function* routesOf(survey: Survey, ingress: Ingress, named: boolean, canaries: Canary[]): Iterable<Route> {
+  const ownName = canaryNameFor(survey, ingress.metadata.name);
   for (const main of pathsOf(ingress)) {
     const managed = named && main.service === survey.pair.stable;
     const candidates = canaries.filter((it) => twinIn(it, main) && classOf(it.ingress) === classOf(ingress));
-    const own = managed
-      ? canaries.find((it) => it.ingress.metadata.name === canaryNameFor(survey, ingress))
-      : undefined;
+    const own = managed ? canaries.find((it) => it.ingress.metadata.name === ownName) : undefined;
     const [used] = candidates;
     const canary = own ?? used;
     const ignored = managed ? foreignClass(ingress, nginx.id) : undefined;
@@ -141,7 +140,8 @@ function* routesOf(survey: Survey, ingress: Ingress, named: boolean, canaries: C
       }),
       ...(managed &&
         !canary && {
-          unrepaired: { reason: `Ingress/${canaryNameFor(survey, ingress)} is missing, or not marked as a canary.` },
+          foreseen: survey.isUnread(INGRESSES, ownName),
+          unrepaired: { reason: `Ingress/${ownName} is missing, or not marked as a canary.` },
         }),
     };
     const twin = canary && twinIn(canary, main);
@@ -211,7 +211,9 @@ export const nginx: Router = {
     const { stableIngress, stableIngresses, annotationPrefix = DEFAULT_PREFIX } = survey.routing.nginx ?? {};
     const named = namedIngresses(survey, 'nginx', { stableIngress, stableIngresses });
     const isNamed = ({ metadata }: Ingress): boolean => named.some((it) => it.metadata.name === metadata.name);
-    const generated = named.flatMap((stable) => survey.optional(INGRESSES, canaryNameFor(survey, stable)) ?? []);
+    const generated = [stableIngress ?? [], stableIngresses ?? []]
+      .flat()
+      .flatMap((name) => survey.optional(INGRESSES, canaryNameFor(survey, name)) ?? []);
     const leading = survey.find(BY_SERVICE, [...named, ...generated]);
     const ingresses = [...leading, ...survey.rivals(BY_REQUEST, named, leading)].filter(
       (it) => isNamed(it) || !isAlbIngress(survey, it),

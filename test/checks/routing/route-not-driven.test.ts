@@ -1,4 +1,15 @@
-import { altered, asManifests, behind, canaryIn, casesOf, ingress, path, recording, service } from './support.js';
+import {
+  altered,
+  asManifests,
+  behind,
+  canaryIn,
+  casesOf,
+  ingress,
+  path,
+  ROUTERS,
+  recording,
+  service,
+} from './support.js';
 
 const { fires, silent, mended } = casesOf('route-not-driven');
 

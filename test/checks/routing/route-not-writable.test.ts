@@ -110,4 +110,4 @@ fires(
 );
 silent('a write conflict', failing('the object has been modified; please apply your changes'));
 silent('an error that has stopped', () => failing('no luck')().later(120));
-mended('a lost owner', orphaned);
+mended('a lost owner', () => orphaned().remove('Event'));

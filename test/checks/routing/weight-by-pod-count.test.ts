@@ -1,4 +1,4 @@
-import { altered, behind, canaryIn, casesOf, recording } from './support.js';
+import { altered, behind, canaryIn, casesOf, podsOf, recording } from './support.js';
 
 const { fires, silent } = casesOf('weight-by-pod-count');
 

@@ -19,9 +19,8 @@ import { blockingGravity } from '../../routing/stakes.js';
 /** Files that hold none of a kind cannot show that one is missing, but the controller's own words can. */
 function reportedMissing(subject: Subject, { kind, name }: Reference): string | undefined {
   const messages = [routerRefusalOf(subject) ?? '', ...complaintsOf(subject).map(({ message }) => message)];
-  return messages.find(
-    (message) => message.includes(`"${name}" not found`) && message.toLowerCase().includes(kind.kind.toLowerCase()),
-  );
+  const names = (message: string): boolean => message.replace(/[`']/g, '"').includes(`"${name}" not found`);
+  return messages.find((message) => names(message) && message.toLowerCase().includes(kind.kind.toLowerCase()));
 }
 
 function defectOf(subject: Subject, reference: Reference): Defect[] {
@@ -40,7 +39,7 @@ function defectOf(subject: Subject, reference: Reference): Defect[] {
       related: [{ group: kind.group, kind: kind.kind, namespace, name }],
       summary: `${kind.kind}/${name} does not exist in the namespace ${namespace}, so the controller cannot route traffic`,
       evidence: [
-        `${fieldOf(from.path)} names it${reported ? `; the controller says: ${reported}` : ', and it is not found'}`,
+        `${fieldOf(from.path)} names it, and ${reported ? 'the controller reports it' : 'it is'} not found`,
         ...(siblings.state === 'absent' ? [`the cluster does not serve ${resourceName(kind)}`] : []),
       ],
       remedy: `Create it, or correct the name${near ? `: there is ${kind.kind}/${near}` : ''}.`,

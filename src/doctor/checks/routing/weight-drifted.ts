@@ -1,11 +1,14 @@
 import { sum, uniqueBy } from '../../../model/collections.js';
+import { resourceName } from '../../../model/kind.js';
+import { ROLLOUTS } from '../../../model/kinds/rollout.js';
 import { refLabel, refOf } from '../../../model/object.js';
+import { formatTime } from '../../../model/time.js';
 import { percent } from '../../../model/wording.js';
 import { isUpdating } from '../../../rollout/revisions.js';
 import { maxWeightOf } from '../../../rollout/steps.js';
 import type { Subject } from '../../../rollout/subject.js';
 import { desiredWeightOf, intendedShareOf, recordedWeightOf, shareOfWeight } from '../../../traffic/intent.js';
-import { type Place, type Side, weightsPlaceOf } from '../../../traffic/route.js';
+import { type Place, type Route, type Side, weightsPlaceOf } from '../../../traffic/route.js';
 import type { Way } from '../../../traffic/traffic.js';
 import type { Check, Fix } from '../../check.js';
 import {
@@ -47,7 +50,13 @@ function isBeingWritten(subject: Subject, place: Place): boolean {
   return isMidPass(subject) || subject.now - (writer.time ?? 0) < PASS;
 }
 
-function fixFor(subject: Subject, { route, configured }: Way, weight: number): Fix {
+/** A reason with a remedy of its own holds only if nobody else has written the weights. */
+function unrepairedIn({ route }: Way): Route['unrepaired'] {
+  return route.unrepaired?.remedy && overwriterOf(weightsPlaceOf(route)) ? undefined : route.unrepaired;
+}
+
+function fixFor(subject: Subject, way: Way, weight: number): Fix {
+  const { route, configured } = way;
   const { rollout } = subject;
   const place = weightsPlaceOf(route);
   const weights =
@@ -56,8 +65,22 @@ function fixFor(subject: Subject, { route, configured }: Way, weight: number): F
       : { ...place, path: [...place.path, 0, 'weight'] };
   const patch = route.reweigh?.({ canary: weight, stable: maxWeightOf(rollout) - weight });
   const share = percent(shareOfWeight(rollout, weight));
-  const fix = lasting(route.unrepaired?.remedy ?? `Put the canary's share back to ${share}.`, weights);
-  if (!patch) return fix;
+  const remedy = unrepairedIn(way)?.remedy;
+  if (remedy) return { summary: remedy };
+  if (!patch) {
+    const wake = [
+      'annotate',
+      resourceName(ROLLOUTS),
+      subject.name,
+      '--overwrite',
+      `resync-at=${formatTime(subject.now)}`,
+    ];
+    return {
+      ...lasting('Wake the controller, which then writes the route again.', weights),
+      steps: [{ kubectl: wake }],
+    };
+  }
+  const fix = lasting(`Put the canary's share back to ${share}.`, weights);
   const effect = `The canary side of ${refLabel(route.at.object)} goes from ${percent(configured ?? 0)} to ${share} of requests.`;
   // While the controller is about to write another weight, the recorded one is not the one right answer.
   return { ...fix, steps: [{ patch }], automatic: weight === desiredWeightOf(subject) ? { effect } : undefined };
@@ -87,17 +110,14 @@ export const weightDrifted: Check = {
       const { route, configured, effective, unserved } = way;
       const place = weightsPlaceOf(route);
       const strays = isUpdating(rollout) && differ(effective ?? configured ?? 0, intendedShareOf(subject));
-      const hasReason = route.unrepaired && !(route.unrepaired.remedy && overwriterOf(place));
+
       yield {
         ...blame(place),
         ...misroutedIf(strays || Boolean(unserved)),
         related: [refOf(route.at.object)],
         summary: `${refLabel(place.object)} gives the canary side ${percent(configured ?? 0)}, but the controller last wrote ${percent(shareOfWeight(rollout, recorded))}`,
         headline: consequenceOf(subject, way),
-        evidence: [
-          ...(route.weightsAt ? overwriteEvidence(place) : []),
-          ...(hasReason ? [route.unrepaired?.reason ?? ''] : []),
-        ],
+        evidence: [...(route.weightsAt ? overwriteEvidence(place) : []), ...[unrepairedIn(way)?.reason ?? []].flat()],
         fix: fixFor(subject, way, recorded),
         recheck: true,
       };
