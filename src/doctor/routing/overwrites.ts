@@ -2,11 +2,13 @@ import type { KubeObject } from '../../model/object.js';
 import { pointer } from '../../model/patch.js';
 import { formatTime } from '../../model/time.js';
 import { syncToolOf, syncToolOfManager, type Writer, writersOf } from '../../model/writers.js';
+import type { Subject } from '../../rollout/subject.js';
 import { fieldOf, type Path, type Place } from '../../traffic/route.js';
 import { ROUTERS } from '../../traffic/routers/index.js';
+import { PASS } from './stakes.js';
 
 /** A plugin writes under the last part of its name. */
-export function isController({ manager }: Writer): boolean {
+function isController({ manager }: Writer): boolean {
   return manager === 'rollouts-controller' || ROUTERS.some(({ plugin }) => plugin?.endsWith(`/${manager}`));
 }
 
@@ -17,7 +19,7 @@ function outsideLists(path: Path): string[] {
 }
 
 /** Nobody is credited with a field that is gone, so then it is whoever wrote the object last. */
-export function lastWriterOf({ object, path }: Place): Writer | undefined {
+function lastWriterOf({ object, path }: Place): Writer | undefined {
   const [writer] = writersOf(object, ...outsideLists(path));
   return writer ?? writersOf(object).find(({ subresource }) => !subresource);
 }
@@ -26,6 +28,12 @@ export function lastWriterOf({ object, path }: Place): Writer | undefined {
 export function overwriterOf(place: Place): Writer | undefined {
   const writer = lastWriterOf(place);
   return writer && !isController(writer) ? writer : undefined;
+}
+
+/** The controller writes its objects one by one and the status last, so its own fresh write may be ahead of the rest. */
+export function isFreshlyWritten({ now, snapshot }: Subject, place: Place): boolean {
+  const writer = lastWriterOf(place);
+  return snapshot.clock.exact && writer !== undefined && isController(writer) && now - (writer.time ?? 0) < PASS;
 }
 
 export function overwriteEvidence(place: Place): string[] {

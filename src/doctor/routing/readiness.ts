@@ -36,5 +36,5 @@ export function describeUnready(pods: Pod[], now: number): string[] {
       (pod) =>
         `Pod/${pod.metadata.name} is ${podStatusOf(pod).status || 'Pending'} and has not been ready for ${formatSpan(unreadyFor(pod, now))}`,
     );
-  return unready.length > 3 ? [...lines, `and so are ${unready.length - 3} more`] : lines;
+  return unready.length > 3 ? [...lines, `and ${unready.length - 3} more`] : lines;
 }

@@ -1,4 +1,4 @@
-import { behind, casesOf, recording, unready } from './support.js';
+import { altered, behind, casesOf, recording, unready } from './support.js';
 
 const { fires, silent } = casesOf('backend-without-pods');
 
@@ -33,6 +33,11 @@ fires(
   'warning Service/shop-stable',
 );
 silent('an empty side at weight 0', () => unready(behind('HTTPRoute', 100, 0), 'canary'));
+silent('a Rollout that has never been up', () =>
+  altered(unready(behind('HTTPRoute', 100, 0), 'stable'), ({ rollout }) => {
+    delete rollout.status.canary.weights;
+  }),
+);
 silent('an empty nginx canary', () => unready(behind('nginx'), 'canary'));
 silent('an empty preview', () => unready(recording('traffic/blue-green-awaits-promotion'), 'canary'));
 silent('a selector that another check has blamed', () => recording('traffic/stable-service-wants-new-version-label'));

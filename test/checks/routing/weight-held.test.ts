@@ -1,4 +1,4 @@
-import { altered, behind, canaryIn, casesOf, recording, unready } from './support.js';
+import { altered, behind, canaryIn, casesOf, HASH, recording, unready } from './support.js';
 
 const { fires, silent } = casesOf('weight-held');
 
@@ -30,6 +30,16 @@ fires(
 );
 fires('a step that has passed', behindStep(), 'error ReplicaSet/shop-555bdf894f', /held at 10%/);
 fires('pods that are starting', behindStep({ starting: true }), 'info ReplicaSet/shop-555bdf894f');
+fires(
+  'an abort whose canary Service is back on stable',
+  () =>
+    altered(unready(behind('nginx'), 'stable', 1), (scene) => {
+      scene.rollout.status.abort = true;
+      scene.one('Service', 'shop-canary').spec.selector[HASH] = scene.rollout.status.stableRS;
+    }),
+  'info ReplicaSet/shop-555bdf894f',
+  /Both sides/,
+);
 fires('a weight that is being verified', unverified, 'info Rollout/shop');
 fires(
   'a weight that is never verified',

@@ -7,6 +7,7 @@ import { desiredReplicasOf, revisionOf } from '../../../rollout/revisions.js';
 import { canaryOf } from '../../../rollout/steps.js';
 import type { Subject } from '../../../rollout/subject.js';
 import { isEmpty, type Lane } from '../../../traffic/flow.js';
+import { hasRouter } from '../../../traffic/intent.js';
 import { pinnedHashOf } from '../../../traffic/target.js';
 import { DIRECT, trafficOf, type Way } from '../../../traffic/traffic.js';
 import type { Check, Finding } from '../../check.js';
@@ -16,9 +17,8 @@ import { consequenceOf, isMidPass, lanesOf, misroutedIf, PASS } from '../../rout
 /** Before its first revision has been up, a Rollout has no requests to lose. */
 function hasServed({ rollout }: Subject): boolean {
   const { canary, blueGreen } = rollout.status ?? {};
-  return (
-    desiredReplicasOf(rollout) > 0 && (revisionOf(rollout) > 1 || Boolean(canary?.weights ?? blueGreen?.activeSelector))
-  );
+  const unrecorded = canaryOf(rollout) !== undefined && !hasRouter(rollout) && revisionOf(rollout) > 1;
+  return desiredReplicasOf(rollout) > 0 && (unrecorded || Boolean(canary?.weights ?? blueGreen?.activeSelector));
 }
 
 function carriesRequests({ route, sharing }: Way): boolean {

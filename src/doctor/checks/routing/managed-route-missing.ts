@@ -12,7 +12,7 @@ import { type StepRoute, stepRoutesDueOf, stepRoutesOf } from '../../../traffic/
 import { pluginsWithoutAdapter, trafficOf } from '../../../traffic/traffic.js';
 import type { Check, Finding } from '../../check.js';
 import type { Statement } from '../../routing/defects.js';
-import { lasting, overwriteEvidence } from '../../routing/overwrites.js';
+import { isFreshlyWritten, lasting, overwriteEvidence } from '../../routing/overwrites.js';
 import { blame, drivenWays, isMidPass, misroutedIf, objectKeyOf } from '../../routing/stakes.js';
 
 function labelOf({ type, name, index }: StepRoute): string {
@@ -73,6 +73,7 @@ function lost(subject: Subject, step: StepRoute, split: Route): Finding[] {
     ({ patch }) => JSON.stringify(patch.body).match(/rules\/\d+/)?.[0],
   );
   const rules = { ...split.at, path: split.at.path.slice(0, 2) };
+  if (isFreshlyWritten(subject, rules)) return [];
   const overwritten = overwriteEvidence(rules);
   const [restore] = restores;
   return [

@@ -9,7 +9,7 @@ import { fieldOf } from '../../../traffic/route.js';
 import { withoutHash } from '../../../traffic/services.js';
 import { podsLabelled } from '../../../traffic/target.js';
 import type { Check, Finding } from '../../check.js';
-import { overwriteEvidence } from '../../routing/overwrites.js';
+import { isFreshlyWritten, overwriteEvidence } from '../../routing/overwrites.js';
 import { type Pin, pinFix, pinsOf } from '../../routing/pins.js';
 import { blame, consequenceOf, isMidPass } from '../../routing/stakes.js';
 
@@ -29,7 +29,8 @@ function wrongRevision(subject: Subject, pin: Pin): Finding[] {
   const { side, label, role, hash, wanted, ways, at } = pin;
   const unused = side === 'canary' && !ways.some(({ route }) => route.managed);
   const waiting = availableIn(known(subject.replicaSetWithHash(wanted))) === 0;
-  if (unused || waiting || excusedHashes(subject, pin).includes(hash) || isMidPass(subject)) return [];
+  if (unused || waiting || excusedHashes(subject, pin).includes(hash)) return [];
+  if (isMidPass(subject) || isFreshlyWritten(subject, at)) return [];
   const replicaSet = known(subject.replicaSetWithHash(hash));
   return [
     {

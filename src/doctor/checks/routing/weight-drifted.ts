@@ -4,6 +4,7 @@ import { ROLLOUTS } from '../../../model/kinds/rollout.js';
 import { refLabel, refOf } from '../../../model/object.js';
 import { formatTime } from '../../../model/time.js';
 import { percent } from '../../../model/wording.js';
+import { syncToolOfManager } from '../../../model/writers.js';
 import { isUpdating } from '../../../rollout/revisions.js';
 import { maxWeightOf } from '../../../rollout/steps.js';
 import type { Subject } from '../../../rollout/subject.js';
@@ -11,24 +12,8 @@ import { desiredWeightOf, intendedShareOf, recordedWeightOf, shareOfWeight } fro
 import { type Place, type Route, type Side, weightsPlaceOf } from '../../../traffic/route.js';
 import type { Way } from '../../../traffic/traffic.js';
 import type { Check, Fix } from '../../check.js';
-import {
-  ignoreRuleFor,
-  isController,
-  lasting,
-  lastWriterOf,
-  overwriteEvidence,
-  overwriterOf,
-} from '../../routing/overwrites.js';
-import {
-  blame,
-  consequenceOf,
-  differ,
-  drivenWays,
-  isMidPass,
-  misroutedIf,
-  objectKeyOf,
-  PASS,
-} from '../../routing/stakes.js';
+import { isFreshlyWritten, lasting, overwriteEvidence, overwriterOf } from '../../routing/overwrites.js';
+import { blame, consequenceOf, differ, drivenWays, isMidPass, misroutedIf, objectKeyOf } from '../../routing/stakes.js';
 
 /** Beside other backends, the controller writes its weight as it is, or as a part of what they leave. */
 function carries({ rollout }: Subject, { lanes, configured }: Way, weight: number): boolean {
@@ -43,11 +28,10 @@ function carries({ rollout }: Subject, { lanes, configured }: Way, weight: numbe
   );
 }
 
-/** Routers are written one by one and the status last, so the controller's own fresh write is not drift. */
+/** What a sync has written is no part of the controller's pass, however recent that is. */
 function isBeingWritten(subject: Subject, place: Place): boolean {
-  const writer = lastWriterOf(place);
-  if (!writer || !isController(writer)) return !ignoreRuleFor(place) && isMidPass(subject);
-  return isMidPass(subject) || subject.now - (writer.time ?? 0) < PASS;
+  const synced = syncToolOfManager(overwriterOf(place)?.manager ?? '');
+  return isFreshlyWritten(subject, place) || (!synced && isMidPass(subject));
 }
 
 /** A reason with a remedy of its own holds only if nobody else has written the weights. */

@@ -16,10 +16,11 @@ import {
   recordedWeightOf,
   shareOfWeight,
 } from '../../../traffic/intent.js';
+import { pinnedHashOf } from '../../../traffic/target.js';
 import type { Check, Finding } from '../../check.js';
 import { lastStatusTimeOf } from '../../controller/demand.js';
 import { describeUnready, isFailing, START_UP, unreadyFor } from '../../routing/readiness.js';
-import { describeIntent, PASS } from '../../routing/stakes.js';
+import { describeIntent, drivenWays, lanesOf, PASS } from '../../routing/stakes.js';
 
 const LONGEST_VERIFICATION = 5 * MINUTE;
 
@@ -69,6 +70,12 @@ function waitsForSubsets(subject: Subject, stable: ReplicaSet, recorded: number)
   }));
 }
 
+/** A canary Service goes back to stable by itself after an abort or undo, and then its weight does no harm. */
+function leadsOnlyToStable(subject: Subject): boolean {
+  const lanes = lanesOf(drivenWays(subject)).filter(({ lane }) => lane.backend.side === 'canary');
+  return lanes.length > 0 && lanes.every(({ lane }) => pinnedHashOf(lane.target) === subject.rollout.status?.stableRS);
+}
+
 function findingFor(subject: Subject, { replicaSet, needed, rule }: Wait, recorded: number): Finding[] {
   const { rollout, now } = subject;
   const role = rolesOf(rollout, hashOf(replicaSet))[0] ?? 'stable';
@@ -86,6 +93,11 @@ function findingFor(subject: Subject, { replicaSet, needed, rule }: Wait, record
     summary: `the weight is held at ${share} until the ${role} ${refLabel(replicaSet)} has ${count(needed, 'pod')} available; it has ${availableIn(replicaSet)}`,
     evidence: [...describeUnready(pods, now), ...(refused?.message ? [refused.message] : []), rule],
   };
+  if (retreating && leadsOnlyToStable(subject)) {
+    return [
+      { ...held, severity: 'info', evidence: [...held.evidence, 'Both sides select the stable pods meanwhile.'] },
+    ];
+  }
   if (!failing) return role === 'stable' ? [{ ...held, severity: 'info' }] : [];
   const why =
     desiredWeightOf(subject) === recorded && !retreating
