@@ -1,6 +1,9 @@
 import { expect, test } from 'vitest';
 import { Fleet } from '../../src/doctor/live/fleet.js';
+import { Keeper } from '../../src/doctor/live/keeper.js';
+import { liveRolloutOf } from '../../src/doctor/live/rollout.js';
 import { Answers } from '../../src/model/answers.js';
+import { findSubject } from '../../src/rollout/lookup.js';
 import { load } from '../../src/source/load.js';
 import { recording, Scene } from '../support/recordings.js';
 
@@ -34,7 +37,8 @@ function fleetOf(recorded, copies) {
       if (target) answers.add({ query, read: { ...read, value } });
     }
   };
-  return { scene, fleet, settle, edit };
+  const read = async (compute) => (await load(source, compute, answers)).value;
+  return { scene, fleet, settle, edit, read };
 }
 
 test('a change diagnoses again only the Rollout that it concerns', async () => {
@@ -59,4 +63,23 @@ test('reports that nothing has touched are all made again in time, a few at once
   scene.later(10);
   expect(first.length).toBeLessThan(30);
   expect(new Set([...first, ...(await settle())]).size).toBe(30);
+});
+
+test('a kept view follows the clock, and is made again after a change or a while', async () => {
+  const { scene, edit, read } = fleetOf('stuck/canary-waits-for-promotion', 1);
+  const keeper = new Keeper();
+  const look = () =>
+    read((snapshot) =>
+      keeper.read(findSubject(snapshot, scene.info.namespace, 'app0x'), (subject) => liveRolloutOf(subject, true)),
+    );
+  const first = await look();
+  scene.later(1);
+  const kept = await look();
+  expect(kept.tree).toBe(first.tree);
+  expect(kept.report.summary).not.toBe(first.report.summary);
+  edit('Pod', 'app0x', () => []);
+  const changed = await look();
+  expect(changed.tree).not.toEqual(first.tree);
+  scene.later(5);
+  expect((await look()).tree).not.toBe(changed.tree);
 });

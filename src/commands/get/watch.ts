@@ -96,6 +96,6 @@ export async function watchObject(
   if (name === undefined) return watchAll(context, namespace, flags);
   if (kind === 'Experiment') return watchOne(context, EXPERIMENT_LENS, namespace, name, flags);
   if (kind === 'AnalysisRun') return watchOne(context, ANALYSIS_RUN_LENS, namespace, name, flags);
-  const lens = rolloutLens({ drawn: isDrawn(context, flags), connection: await context.connectionFlags() });
+  const lens = rolloutLens(isDrawn(context, flags), await context.connectionFlags());
   return watchOne(context, lens, namespace, name, flags);
 }

@@ -1,4 +1,5 @@
 import { type FleetRow, type Sighting, sightingOf } from '../../doctor/live/fleet-row.js';
+import { Keeper } from '../../doctor/live/keeper.js';
 import type { Probation } from '../../doctor/live/probation.js';
 import { type LiveRollout, liveRolloutOf } from '../../doctor/live/rollout.js';
 import { ROLLOUTS } from '../../model/kinds/rollout.js';
@@ -37,9 +38,10 @@ export class CloseUp {
 
   async follow(probation: Probation, redraw: () => void): Promise<void> {
     const { namespace, name } = this.row;
+    const keeper = new Keeper();
     const compute = (snapshot: Snapshot): LiveRollout | undefined => {
       const rollout = need(snapshot.get(ROLLOUTS, namespace, name));
-      return rollout && liveRolloutOf(new Subject(rollout, snapshot), true);
+      return rollout && keeper.read(new Subject(rollout, snapshot), (subject) => liveRolloutOf(subject, true));
     };
     try {
       for await (const { value, disconnected } of this.feed.follow(compute, {

@@ -1,3 +1,4 @@
+import { sum } from '../../model/collections.js';
 import { type Line, plainText, type Span, textOf, toned, widthOf } from '../line.js';
 
 export interface Size {
@@ -9,11 +10,15 @@ function withText(span: Span, text: string): Span {
   return typeof span === 'string' ? text : toned(span.tone, text);
 }
 
+/** Latin text and the symbols of the live views, which are one column each. Measuring properly is slow. */
+const NARROW = /^[ -~·×…→≠─-▓⟳⧉□Σα⊞✔✖◌⚠◷॥•●○❯]*$/;
+
 /** The longest start of `text` that fits. A wide character is never cut in half. */
 function startOf(text: string, width: number): string {
-  if (/^[ -~]*$/.test(text.slice(0, width + 1))) return text.slice(0, width);
+  const room = Math.max(0, width);
+  if (NARROW.test(text.slice(0, room + 1))) return text.slice(0, room);
   let start = '';
-  let left = width;
+  let left = room;
   for (const { segment } of new Intl.Segmenter().segment(text)) {
     left -= widthOf([segment]);
     if (left < 0) break;
@@ -37,8 +42,9 @@ function splitAt(line: Line, length: number): [Line, Line] {
 
 /** Ends the line with `…` if it is too long. */
 export function clip(line: Line, width: number): Line {
-  if (widthOf(line) <= width) return line;
-  return width < 1 ? [] : [...splitAt(line, startOf(plainText(line), width - 1).length)[0], '…'];
+  const text = plainText(line);
+  if (startOf(text, width) === text) return line;
+  return width < 1 ? [] : [...splitAt(line, startOf(text, width - 1).length)[0], '…'];
 }
 
 export function pad(line: Line, width: number): Line {
@@ -110,17 +116,22 @@ export function spaced(pane: Pane): Pane {
   };
 }
 
-/** Stacks the panes. Rows go to the claims in their order: each lets one pane grow up to a height. */
-export function stack(panes: Pane[], claims: [pane: Pane, upTo: number][], rows: number): Line[] {
+/** Lets a pane grow up to a height. Rows that are only `reserved` are drawn by a later claim, which saves the work. */
+type Claim = [pane: Pane, upTo: number, how?: 'reserved'];
+
+/** Stacks the panes. Rows go to the claims in their order. */
+export function stack(panes: Pane[], claims: Claim[], rows: number): Line[] {
   const drawn = new Map<Pane, Line[]>();
-  let spare = rows;
-  for (const [pane, upTo] of claims) {
-    const had = drawn.get(pane)?.length ?? 0;
-    const height = Math.min(upTo, had + spare);
-    if (height <= had) continue;
-    const lines = pane(height);
-    drawn.set(pane, lines);
-    spare -= lines.length - had;
+  const taken = new Map<Pane, number>();
+  for (const [pane, upTo, how] of claims) {
+    const others = sum(taken, ([other, height]) => (other === pane ? 0 : height));
+    const height = Math.min(upTo, rows - others);
+    if (how) taken.set(pane, height);
+    else if (height > (drawn.get(pane)?.length ?? 0)) {
+      const lines = pane(height);
+      drawn.set(pane, lines);
+      taken.set(pane, lines.length);
+    }
   }
   return panes.flatMap((pane) => drawn.get(pane) ?? []);
 }

@@ -7,7 +7,7 @@ import { verdictLine } from '../doctor/verdict.js';
 import { notShownLines } from '../header.js';
 import { indent, type Line, toned, widthOf } from '../line.js';
 import { table } from '../table.js';
-import { statusCell } from '../tree.js';
+import { branchesOf, statusCell } from '../tree.js';
 import { analysisLines } from './analysis.js';
 import { clip, firstOf, LABEL_WIDTH, labelled, type Pane, type Size, sideBySide, spaced, stack, wrap } from './fit.js';
 import { timelineLines } from './timeline.js';
@@ -62,6 +62,7 @@ export function rolloutLines(view: LiveRollout, { columns, rows }: Size): Line[]
   const stages = timelineLines(rollout, failing, now, inner);
   const routes = trafficLines(report, inner);
   const metrics = analysisLines(view.metrics, inner);
+  const treeSize = branchesOf(tree).length;
   const isWide = columns >= WIDTH_FOR_COLUMNS;
   const airy = (pane: Pane): Pane => (rows >= HEIGHT_FOR_AIR ? spaced(pane) : pane);
 
@@ -90,13 +91,13 @@ export function rolloutLines(view: LiveRollout, { columns, rows }: Size): Line[]
       [traffic, 1],
       [status, 1],
       [unread, 1],
-      [pods, 4],
+      [pods, Math.min(4, treeSize), 'reserved'],
       [analysis, 2],
       [gap, 1],
       [traffic, 3],
       [steps, 3],
       [verdict, 3],
-      [pods, 8],
+      [pods, Math.min(8, treeSize), 'reserved'],
       [analysis, 4],
       [finding, 4],
       [status, 2],

@@ -1,5 +1,5 @@
 import { Writable } from 'node:stream';
-import { Box, type Instance, type Key, render, Text, useInput } from 'ink';
+import { type Instance, type Key, render, Text, useInput } from 'ink';
 import type { ReactNode } from 'react';
 import { plainText } from '../line.js';
 import type { Output } from '../output.js';
@@ -11,6 +11,8 @@ const ENTER = '\x1b[?1049h\x1b[?25l\x1b[?7l';
 const LEAVE = '\x1b[?7h\x1b[?25h\x1b[?1049l';
 const [BEGIN_UPDATE, END_UPDATE] = ['\x1b[?2026h', '\x1b[?2026l'];
 const [INVERSE, NO_INVERSE] = ['\x1b[7m', '\x1b[27m'];
+
+const MARGIN = 20;
 
 const NAMED_KEYS: [keyof Key, string][] = [
   ['upArrow', 'up'],
@@ -39,22 +41,16 @@ function keysOf(input: string, key: Key): string[] {
 }
 
 interface RowsProps {
-  rows: { id: string; text: string }[];
+  text: string;
+  serial: number;
   takesKeys: boolean;
   onInput(input: string, key: Key): void;
 }
 
-function Rows({ rows, takesKeys, onInput }: RowsProps): ReactNode {
+function Rows({ text, serial, takesKeys, onInput }: RowsProps): ReactNode {
   useInput(onInput, { isActive: takesKeys });
-  return (
-    <Box flexDirection="column">
-      {rows.map(({ id, text }) => (
-        <Box key={id} height={1}>
-          <Text wrap="truncate">{text}</Text>
-        </Box>
-      ))}
-    </Box>
-  );
+  // The key makes Ink draw even the same text again, since it may belong in other rows.
+  return <Text key={serial}>{text}</Text>;
 }
 
 export interface View {
@@ -129,10 +125,13 @@ export class Screen {
     this.changedRows = [...painted.keys()].filter((row) => painted[row] !== this.shown[row]);
     this.shown = painted;
     if (this.changedRows.length === 0) return;
-    this.canvas.columns = size.columns;
+    // The rows fit already. The margin keeps Ink from wrapping one that it measures otherwise.
+    this.canvas.columns = size.columns + MARGIN;
     this.frames++;
-    const rows = this.changedRows.map((row) => ({ id: `${this.frames}:${row}`, text: painted[row] ?? '' }));
-    this.ink.rerender(<Rows rows={rows} takesKeys={Boolean(this.process.stdin.isTTY)} onInput={this.onInput} />);
+    const text = this.changedRows.map((row) => painted[row]).join('\n');
+    this.ink.rerender(
+      <Rows text={text} serial={this.frames} takesKeys={Boolean(this.process.stdin.isTTY)} onInput={this.onInput} />,
+    );
   }
 
   /** Gives the terminal back as it was. */

@@ -3,7 +3,6 @@ import type { TreeNode } from '../../rollout/tree-node.js';
 import { type Line, toned, widthOf } from '../line.js';
 import { type Cell, table } from '../table.js';
 import { branchesOf, treeRow } from '../tree.js';
-import { clip } from './fit.js';
 import { type Folded, foldTree, gravityOf } from './fold.js';
 
 /** Below this, the icons have to tell the kinds apart. */
@@ -66,5 +65,5 @@ export function fittedTreeLines(root: TreeNode, now: number, width: number, heig
   const aligned = table(tabular.map((row) => cellsOf(shortened(row, nameWidth), now, withKind)));
   const lines = rows.map((row) => aligned[tabular.indexOf(row)] ?? revisionLine(row, width));
   const more = all.length > rows.length ? [[toned('muted', `… ${all.length - rows.length} more rows`)]] : [];
-  return [...lines, ...more].slice(0, height).map((line) => clip(line, width));
+  return [...lines, ...more].slice(0, height);
 }

@@ -1,3 +1,4 @@
+import { Keeper } from '../../../doctor/live/keeper.js';
 import { Probation } from '../../../doctor/live/probation.js';
 import { type LiveRollout, liveRolloutOf } from '../../../doctor/live/rollout.js';
 import { overviewOf } from '../../../doctor/overview.js';
@@ -31,26 +32,22 @@ export interface Lens<T> {
   diagnosis?(value: T): Line[];
 }
 
-interface RolloutOptions {
-  /** A pipe has no use for events and metrics, so they are not read for it. */
-  drawn: boolean;
-  connection: Target['connection'];
-  probation?: Probation;
-}
-
-export function rolloutLens({ drawn, connection, probation = new Probation() }: RolloutOptions): Lens<LiveRollout> {
+/** A pipe has no use for events and metrics, so they are read only if the view is `drawn`. */
+export function rolloutLens(drawn: boolean, connection: Target['connection']): Lens<LiveRollout> {
+  const probation = new Probation();
+  const keeper = new Keeper();
   let thorough = false;
+  const viewOf = (subject: Subject): LiveRollout =>
+    drawn ? liveRolloutOf(subject, thorough) : { ...overviewOf(subject), metrics: [], events: [] };
   return {
     kind: ROLLOUTS,
-    read(rollout, snapshot): LiveRollout {
-      const subject = new Subject(rollout, snapshot);
-      return drawn ? liveRolloutOf(subject, thorough) : { ...overviewOf(subject), metrics: [], events: [] };
-    },
+    read: (rollout, snapshot) => keeper.read(new Subject(rollout, snapshot), viewOf),
     review: (view, stale) => ({ ...view, report: probation.review(view.report, stale) }),
     change: rolloutChange,
     lines: rolloutLines,
     diagnosis({ report }): Line[] {
       // From the next read on, nothing is left out for the sake of speed.
+      if (!thorough) keeper.forget();
       thorough = true;
       return reportLines(report, connection);
     },
