@@ -20,7 +20,9 @@ export class Keeper {
     const { kept, interests } = this;
     const { snapshot, rollout, now } = subject;
     const earlier = kept?.report.subject;
-    const isUnchanged = interests.renew(snapshot, earlier?.now ?? 0).length === 0 && earlier?.rollout === rollout;
+    // The controller renews its Lease every two seconds, which is no news.
+    const news = interests.renew(snapshot, earlier?.now ?? 0).filter(({ kind }) => kind !== 'Lease');
+    const isUnchanged = news.length === 0 && earlier?.rollout === rollout;
     if (kept && isUnchanged && Math.abs(now - earlier.now) < SHELF_LIFE) {
       const { report } = kept;
       return { ...kept, report: { ...report, subject, ...judge(subject, report.findings, report.ledger) } };
