@@ -81,8 +81,9 @@ export function wrapCommand(command: string, width: number): Line[] {
   const lines: Line[] = [];
   let current = '';
   let quoted = false;
-  // An escaped quote stays in one piece.
-  for (const [piece] of command.matchAll(/'\\''|./gsu)) {
+  // An escaped quote stays in one piece, and so does a word that is not very long.
+  const pieces = new RegExp(String.raw`'\\''|[!-&(-~]{1,${Math.max(1, width >> 1)}}|.`, 'gsu');
+  for (const [piece] of command.matchAll(pieces)) {
     if (current.length > 1 && widthOf([current, piece]) > width - 2) {
       lines.push([current, quoted ? "'\\" : '\\']);
       current = quoted ? "'" : '';

@@ -80,8 +80,8 @@ const FOLDS = [
   folding((node, parent) => isLeaf(node) && gravityOf(node) === 0 && !isCandidate(parent)),
   folding((node) => (isLeaf(node) || node.kind === 'AnalysisRun') && gravityOf(node) === 0),
   folding((node) => isLeaf(node) && gravityOf(node) < 2),
-  folding(isLeaf),
   dropQuiet,
+  folding(isLeaf),
 ];
 
 function isCandidate({ roles = [] }: TreeNode): boolean {

@@ -21,11 +21,18 @@ const TREE_COLUMN = 104;
 const HEIGHT_FOR_AIR = 40;
 const ALL = Number.POSITIVE_INFINITY;
 
+function mostlySays(text: string, other: string): boolean {
+  const wordsOf = (it: string): string[] => it.match(/[\w%./-]+/g) ?? [];
+  const said = new Set(wordsOf(text));
+  const words = wordsOf(other);
+  return words.filter((word) => said.has(word)).length >= 0.8 * words.length;
+}
+
 /** Doctor's first finding and its fix. The verdict line often quotes the finding, which is then not told twice. */
 function findingLines({ findings, summary }: Report, width: number, height: number): Line[] {
   const [first, ...others] = findings.filter(({ severity }) => severity !== 'info');
   if (!first) return [];
-  const isQuoted = summary.includes(first.summary) || first.summary.includes(first.headline ?? summary);
+  const isQuoted = mostlySays(summary, first.summary);
   const title = isQuoted ? [] : wrap(findingTitle(first), width - 2, { hanging: 2, most: Math.min(height, 3) });
   const notes = [isQuoted && first.id, others.length > 0 && `${others.length} more`].filter(Boolean).join(', and ');
   const fix = [toned('strong', 'Fix: '), first.fix?.summary ?? '', toned('muted', notes && `  [${notes}]`)];
@@ -97,7 +104,7 @@ export function rolloutLines(view: LiveRollout, { columns, rows }: Size): Line[]
       [traffic, 3],
       [steps, 3],
       [verdict, 3],
-      [pods, Math.min(8, treeSize), 'reserved'],
+      [pods, Math.min(9, treeSize), 'reserved'],
       [analysis, 4],
       [finding, 4],
       [status, 2],
