@@ -36,6 +36,13 @@ function blindnessOf(subject: Subject): Motion | undefined {
   return { verdict: 'unknown', detail: `neither its ReplicaSets nor its pods could be read; ${claim}` };
 }
 
+/** An abort by hand is no fault, but its finding knows more than the status does. */
+function motionWithCause(subject: Subject, findings: Diagnosed[]): Motion {
+  const motion = motionOf(subject);
+  const cause = motion.verdict === 'aborted' ? findings.find(({ id }) => id === 'rollout-aborted') : undefined;
+  return { ...motion, detail: cause?.headline ?? motion.detail };
+}
+
 function exposureOf({ rollout }: Subject, { exposure, rows }: Ledger, { verdict, detail }: Motion): string {
   if (!isUpdating(rollout) || exposure === null || (verdict === 'misrouted' && detail.includes('%'))) return '';
   const revision = `revision ${revisionOf(rollout)}`;
@@ -53,7 +60,7 @@ export function judge(
   const manifest: Motion | undefined = isLive(subject.rollout)
     ? undefined
     : { verdict: 'undeployed', detail: 'only its spec was judged' };
-  const motion = faultOf(findings) ?? manifest ?? blindnessOf(subject) ?? motionOf(subject);
+  const motion = faultOf(findings) ?? manifest ?? blindnessOf(subject) ?? motionWithCause(subject, findings);
   const warnings = findings.filter(({ severity }) => severity === 'warning').length;
   const caveat = warnings > 0 ? ` (${count(warnings, 'warning')})` : '';
   return {

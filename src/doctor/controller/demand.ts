@@ -44,7 +44,12 @@ export function arrearsOf(subject: Subject): Arrears | undefined {
     const edited = latest([...lastEditOf(rollout), ...(workload ? lastEditOf(workload.object) : [])]);
     const behind = Number(status.observedGeneration) < (metadata.generation ?? 0);
     const generations = `the Rollout is at generation ${metadata.generation}, but its status is from generation ${status.observedGeneration}`;
-    return since(behind ? generations : `the Rollout is ${write}`, edited);
+    if (behind) return since(generations, edited);
+    // A promotion only removes a field, which leaves no time in managedFields.
+    return since(
+      `the Rollout is ${write}`,
+      status.controllerPause && !status.pauseConditions?.length ? undefined : edited,
+    );
   }
   const hold = holdOf(rollout);
   if (status.promoteFull && hold && hold.type !== 'manual') {

@@ -1,3 +1,4 @@
+import { isEndless } from '../../../model/kinds/analysis.js';
 import { isLive, refLabel, refOf } from '../../../model/object.js';
 import { formatSpan } from '../../../model/time.js';
 import { stepsOf } from '../../../rollout/steps.js';
@@ -7,10 +8,6 @@ import { createdAt, elapsed } from '../../stall/activity.js';
 
 const FAULT = 'has no duration and no requiredForCompletion analysis, so it never ends by itself';
 const REMEDY = 'Give the experiment step a duration, or mark an analysis requiredForCompletion.';
-
-function isEndless(spec: { duration?: string; analyses?: { requiredForCompletion?: boolean }[] }): boolean {
-  return !spec.duration && !spec.analyses?.some(({ requiredForCompletion }) => requiredForCompletion);
-}
 
 export const experimentNeverEnds: Check = {
   id: 'experiment-never-ends',

@@ -51,6 +51,7 @@ export const controllerLagging: Check = {
       impact: 'stuck',
       object: refOf(controller.deployment),
       shared: overdue >= MANY,
+      recheck: true,
       summary: `The controller, ${controllerLabel(controller)}, is running but is behind with its work`,
       headline: 'the controller is running but has not got to it',
       evidence:

@@ -56,7 +56,7 @@ export const rolloutAborted: Check = {
         severity: 'info',
         object: subject.ref,
         summary: `Rollout/${subject.name} was aborted by hand${when}`,
-        headline: `${revision} was aborted by hand${when}`,
+        headline: `${revision} was stopped by hand${when}`,
         fix: { summary: `It stays Degraded until you retry ${revision}, undo, or ship a new revision.` },
       };
     } else if (!explained) {
