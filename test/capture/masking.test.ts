@@ -70,6 +70,25 @@ test('no planted secret is left, in any place or copy', async () => {
   expect(text).not.toMatch(/w0rd/);
 });
 
+test.each([
+  'Invalid value: {"containers":[{"args":["--key=Planted","Planted too"],"command":["Planted"]}]}',
+  'Invalid value: {"Args":["Planted"],"Env":[{"Name":"GONE","Value":"Planted"}]}',
+  'Invalid value: core.Container{Command:[]string{"sh", "Planted"}, Args:[]string{"Planted"}}',
+  'dial https://me:Plan/ted@host and amqp://me:Planted#1@host',
+  'open https://host/#access=Planted and jdbc:sqlserver://host;pwd=Planted',
+  'kubectl set env deployment/shop DB_PASSWORD=Planted',
+  'proxy_set_header Authorization "Bearer PlantedPlanted";',
+  'authentication failed with planted',
+])('a secret that is whole in no object is masked: %s', async (text) => {
+  const scene = halted();
+  setEverywhere(scene, { env: [{ name: 'DB', value: 'postgres://me:planted@db/x' }], args: ['-pPlanted=='] });
+  Object.assign(scene.rollout.metadata.annotations, { note: text, 'example.com/secret-key': 'PlantedKey' });
+  scene.log = logLine(scene, 5, 'error', `failed: ${text}`);
+  const capture = await captureOf(scene);
+  expect(capture).toContain(`failed: ${text.slice(0, 4)}`);
+  expect(capture).not.toMatch(/plan\/?ted/i);
+});
+
 test("the controller keeps its routing flags and its plugins' names, and nothing else", async () => {
   const scene = recording('traffic/plugin-name-not-registered');
   const args = [

@@ -1,12 +1,17 @@
 import { cached } from '../../model/collections.js';
-import type { Treatment } from './places.js';
+import { CREDENTIAL_NAME, type Treatment } from './places.js';
 
 const PLACEHOLDER = /\{\{\s*(?:args|templates)\.[\w.-]+\s*\}\}/g;
-const USER_INFO = /(?<=[a-z]:\/\/)[^\s/?#"\\]+(?=@)/gi;
-const QUERY = /(?<=[a-z]:\/\/[^\s?"]{1,2000}\?)(?:\{\{[\w .-]+\}\}|[^\s"#\\]|\\+u0026)+/gi;
+/** The second form is a password whose `/`, `?` or `#` was not escaped. */
+const USER_INFO = /(?<=[a-z]:\/\/)(?:[^\s/?#"\\]+|[^\s/?#"\\:]*:(?!\d+[/?#]|\{\{)[^\s"\\@]+)(?=@)/gi;
+const QUERY = /(?<=[a-z]:\/\/[^\s?"]{1,2000}[?#;])(?:\{\{[\w .-]+\}\}|[^\s"\\]|\\+u0026)+/gi;
 const PARAMETER = /(?<==)[^&\\]+/g;
 /** A variable or an argument as JSON or Go prints it, however often it has been quoted since. */
-const QUOTED_VALUE = /((?:"value\\{0,7}":|\bValue:)(\\{0,7})")(.*?)(?<!\\)(?=\2")/g;
+const QUOTED_VALUE = /((?:"[vV]alue\\{0,7}":|\bValue:)(\\{0,7})")(.*?)(?<!\\)(?=\2"|$)/g;
+/** The same for the words of a command line. */
+const QUOTED_WORDS = /(\b(?:args|command)(?:\\{0,7}":\[|:\[\]string\{)(\\{0,7})")(.*?)(?<!\\)(?=\2"[\]}]|$)/gi;
+const ANNOUNCED = new RegExp(String.raw`(?<=(?:${CREDENTIAL_NAME.source})=|\bbearer (?=\S{12}))[^\s"'&,;{\\]+`, 'gi');
+const TOKEN = /^masked-\d+$/;
 /** Words that messages need, and that are also common values of variables. */
 const COMMON =
   /^(true|false|none|null|info|warn|warning|error|fatal|debug|level|time|json|text|https?|rollout|namespace|forbidden|failed|completed|create|update|patch|delete|list|watch|plugin|resource|canary|stable|\d{1,5}|.{0,3})$/is;
@@ -38,7 +43,11 @@ export class Masks {
   private readonly structure = new Set<string>();
 
   readonly survey: Treatment = {
-    secret: (value) => this.hide(value),
+    secret: (value) => {
+      // A message may quote the password of a connection string by itself.
+      this.hideCredentials(value);
+      return this.hide(value);
+    },
     prose: (value) => this.hideQuotedValues(this.hideCredentials(value)),
     plain: (value) => {
       this.structure.add(this.hideCredentials(value));
@@ -62,7 +71,7 @@ export class Masks {
 
   /** Placeholders stay, because the controller refuses those that it cannot resolve. */
   private hide(value: string): string {
-    if (!value.replace(PLACEHOLDER, '').trim()) return value;
+    if (TOKEN.test(value) || !value.replace(PLACEHOLDER, '').trim()) return value;
     return this.tokenOf(value) + (value.match(PLACEHOLDER) ?? []).join('');
   }
 
@@ -75,7 +84,15 @@ export class Masks {
 
   /** A log may quote an earlier spec, whose values are in no object any more. */
   private hideQuotedValues(text: string): string {
-    return text.replace(QUOTED_VALUE, (_, start: string, __, value: string) => start + this.hide(value));
+    const hideEach = (words: string): string =>
+      words
+        .split(/(\\*", ?\\*")/)
+        .map((part, index) => (index % 2 === 0 ? this.hide(part) : part))
+        .join('');
+    return text
+      .replace(QUOTED_VALUE, (_, start: string, __, value: string) => start + this.hide(value))
+      .replace(QUOTED_WORDS, (_, start: string, __, words: string) => start + hideEach(words))
+      .replace(ANNOUNCED, (value) => this.hide(value));
   }
 
   /** Replaces the secrets that text quotes, whole or in part. One that the structure shows anyway is left alone. */
@@ -84,7 +101,7 @@ export class Masks {
     const secrets = [...this.tokens.keys()].flatMap((value) => {
       const parts = value
         .split(/[\s=:@,;&?"'{}]+/)
-        .filter((part) => isDistinctive(part) && /\d|[a-z][A-Z]|[A-Z]{4}|-.*-/.test(part));
+        .filter((part) => isDistinctive(part) && /\d|[a-z][A-Z]|[A-Z]{4}|[a-z]{16}|-.*-/.test(part));
       return [value, ...parts, ...(/^(?:bearer|basic) (.+)/i.exec(value)?.slice(1) ?? [])];
     });
     const hidden = [...new Set(secrets)].filter((value) => !COMMON.test(value) && !shown.includes(value));

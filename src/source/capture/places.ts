@@ -21,7 +21,9 @@ export interface Exemptions {
 
 type Mode = keyof Treatment;
 
-const CREDENTIAL_KEY = /(password|passwd|secret|token|api[_-]?key|credentials?|authorization)$/i;
+export const CREDENTIAL_NAME =
+  /password|passwd|secret|token|(?:api|access|secret|private)[_-]?key|credentials?|authorization/;
+const CREDENTIAL_KEY = new RegExp(`(${CREDENTIAL_NAME.source})$`, 'i');
 const PROSE_KEY = /^(message|note|provider|config|(success|failure)Condition|metricResults)$/;
 /** Inside an analysis provider or a plugin's configuration. */
 const REQUEST_KEY = /^(body|jsonBody|clientId|username)$/;
@@ -97,7 +99,7 @@ export class Places {
   private argument(container: Record<string, unknown>, item: unknown, mode: Mode): unknown {
     if (typeof item !== 'string') return this.pair(item, mode, this.exempt.isSetting);
     if (this.exempt.inContainer(container).has(item)) return this.treat[mode](item);
-    const [, flag = '', value = item] = /^(--?[\w.-]+=)(.*)$/s.exec(item) ?? [];
+    const [, flag = '', value = item] = /^(--?[\w.-]+=)([^=].*)$/s.exec(item) ?? [];
     return flag + this.treat.secret(value);
   }
 
