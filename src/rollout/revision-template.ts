@@ -5,6 +5,7 @@ import type { ReplicaSet } from '../model/kinds/workloads.js';
 import type { Labels } from '../model/object.js';
 import { selectorKeys, selectorShape } from '../model/selector.js';
 import { isRecord, record } from '../model/shape.js';
+import { withAmounts } from './template-identity.js';
 
 const REQUIRED = 'requiredDuringSchedulingIgnoredDuringExecution';
 const PREFERRED = 'preferredDuringSchedulingIgnoredDuringExecution';
@@ -69,7 +70,9 @@ export function revisionTemplateOf(replicaSet: ReplicaSet): PodTemplate {
 const SERVER_DEFAULTS = new Map<string, unknown>([
   ['apiVersion', 'v1'],
   ['defaultMode', 0o644],
+  ['divisor', '0'],
   ['dnsPolicy', 'ClusterFirst'],
+  ['expirationSeconds', 3600],
   ['failureThreshold', 3],
   ['periodSeconds', 10],
   ['protocol', 'TCP'],
@@ -83,10 +86,12 @@ const SERVER_DEFAULTS = new Map<string, unknown>([
   ['timeoutSeconds', 1],
 ]);
 
+/** A ReplicaSet leaves these out when they are false or 0. Others, such as `runAsUser`, mean something then. */
+const OMITTED_WHEN_ZERO = /^(readOnly|initialDelaySeconds|host(Port|Network|PID|IPC)|stdin(Once)?|tty)$/;
 /** The keys of these maps are the user's own, so none of them has a default. */
 const FREE_MAPS = new Set(['labels', 'annotations', 'matchLabels', 'nodeSelector']);
 /** These say something even when they are empty. */
-const MARKERS = new Set(['emptyDir', 'labelSelector', 'namespaceSelector']);
+const MARKERS = new Set(['labelSelector', 'namespaceSelector']);
 
 function defaultPullPolicy(image: unknown): string {
   const [name = '', digest] = String(image).split('@');
@@ -100,7 +105,8 @@ function isDefault(holder: Record<string, unknown>, key: string): boolean {
   if (key === 'serviceAccount') return value === holder.serviceAccountName;
   // On a container it makes a sidecar.
   if (key === 'restartPolicy' && 'name' in holder) return false;
-  return value === SERVER_DEFAULTS.get(key);
+  if (key === 'path') return value === '/' && 'port' in holder;
+  return OMITTED_WHEN_ZERO.test(key) ? !value : value === SERVER_DEFAULTS.get(key);
 }
 
 function isBlank(value: unknown): boolean {
@@ -121,7 +127,7 @@ export function withoutDefaults(template: PodTemplate): PodTemplate {
   return pruned(template) as PodTemplate;
 }
 
-/** True is sure. False is not: the server may have rewritten a value, as it does `1000m` to `1`. */
+/** True is sure. False is not: an admission webhook may have changed the ReplicaSet's copy. */
 export function isSameTemplate(a: PodTemplate, b: PodTemplate): boolean {
-  return isDeepStrictEqual(withoutDefaults(a), withoutDefaults(b));
+  return isDeepStrictEqual(withAmounts(withoutDefaults(a)), withAmounts(withoutDefaults(b)));
 }

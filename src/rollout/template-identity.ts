@@ -12,11 +12,20 @@ function amountOf(quantity: unknown): unknown {
   return Number((Number(digits) * unit).toPrecision(12));
 }
 
-function canonical(value: unknown, isQuantity: boolean): unknown {
-  if (Array.isArray(value)) return value.length > 0 ? value.map((item) => canonical(item, isQuantity)) : undefined;
-  if (!isRecord(value)) return (isQuantity ? amountOf(value) : value) || undefined;
+/** With each quantity as a number, since `0.5` is stored as `500m`. */
+export function withAmounts(value: unknown, isQuantity = false): unknown {
+  if (Array.isArray(value)) return value.map((item) => withAmounts(item));
+  if (!isRecord(value)) return isQuantity ? amountOf(value) : value;
+  return Object.fromEntries(
+    Object.entries(value).map(([key, entry]) => [key, withAmounts(entry, isQuantity || QUANTITY_HOLDERS.has(key))]),
+  );
+}
+
+function canonical(value: unknown): unknown {
+  if (Array.isArray(value)) return value.length > 0 ? value.map(canonical) : undefined;
+  if (!isRecord(value)) return value || undefined;
   const entries = Object.entries(value)
-    .map(([key, entry]): [string, unknown] => [key, canonical(entry, isQuantity || QUANTITY_HOLDERS.has(key))])
+    .map(([key, entry]): [string, unknown] => [key, canonical(entry)])
     .filter(([, entry]) => entry !== undefined)
     .sort(([a], [b]) => compareText(a, b));
   return entries.length > 0 ? entries : undefined;
@@ -27,5 +36,5 @@ function canonical(value: unknown, isQuantity: boolean): unknown {
  * respells quantities (`0.5` as `500m`).
  */
 export function templateIdentityOf(template: PodTemplate): string {
-  return JSON.stringify(canonical(template, false) ?? []);
+  return JSON.stringify(canonical(withAmounts(template)) ?? []);
 }

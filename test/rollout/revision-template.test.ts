@@ -36,3 +36,21 @@ test.each([
   const stored = { spec: { dnsPolicy: 'ClusterFirst', initContainers: [{ ...container, ...extra }] } };
   expect(isSameTemplate({ spec: { initContainers: [container] } }, stored)).toBe(same);
 });
+
+test.each([
+  [
+    { resources: { limits: { cpu: 0.5, memory: '1024Mi' } } },
+    { resources: { limits: { cpu: '500m', memory: '1Gi' } } },
+    true,
+  ],
+  [
+    { readinessProbe: { httpGet: { port: 80 }, initialDelaySeconds: 0 } },
+    { readinessProbe: { httpGet: { port: 80, path: '/' } } },
+    true,
+  ],
+  [{ volumeMounts: [{ name: 'a', readOnly: false }] }, { volumeMounts: [{ name: 'a' }] }, true],
+  [{ resources: { limits: { cpu: '1' } } }, { resources: { limits: { cpu: '100m' } } }, false],
+  [{ securityContext: { runAsUser: 0 } }, {}, false],
+])('a template is the same as the server respells it: %j', (written, stored, same) => {
+  expect(isSameTemplate({ spec: { containers: [written] } }, { spec: { containers: [stored] } })).toBe(same);
+});

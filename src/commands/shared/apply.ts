@@ -9,7 +9,7 @@ import { messageOf } from '../../model/wording.js';
 import { findObject } from '../../rollout/lookup.js';
 import { ifAtRevision } from '../../rollout/plans/guards.js';
 import { hasPatch } from '../../rollout/plans/patch-presence.js';
-import { type Change, NotYet, type Plan, Refusal, type Sequel, type Write } from '../../rollout/plans/plan.js';
+import { type Change, Doubt, NotYet, type Plan, Refusal, type Sequel, type Write } from '../../rollout/plans/plan.js';
 import { type Expectation, positionOf, refuseIfSuperseded, refuseIfUnexpected } from '../../rollout/plans/position.js';
 import type { Cluster } from '../../source/cluster.js';
 import { deliver } from './delivery.js';
@@ -189,6 +189,10 @@ export async function applyWrite<T extends KubeObject>(
   try {
     first = await firstPatch(cluster, write, address, options);
   } catch (error) {
+    if (error instanceof Doubt && !options.dryRun) {
+      await deliver(cluster, error.patch);
+      throw new Refusal(`${error.message}; it was sent all the same`, error.advice);
+    }
     if (!(error instanceof UnreadError) || error.read.cause !== 'forbidden') throw error;
     return applyBlind(cluster, write, address, options, error);
   }

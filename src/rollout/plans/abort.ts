@@ -3,7 +3,7 @@ import type { Snapshot } from '../../model/snapshot.js';
 import { isUpdating, revisionOf } from '../revisions.js';
 import { canaryOf } from '../steps.js';
 import { Subject } from '../subject.js';
-import { NotYet, type Plan, Refusal, type Write } from './plan.js';
+import { Doubt, NotYet, type Plan, Refusal, type Write } from './plan.js';
 import { hasUnseenTemplate, invalidityOf, refuseIfSuperseded, statusPatch } from './position.js';
 import { isInRollbackWindow } from './rollback-window.js';
 
@@ -26,7 +26,8 @@ function refuseIfDiscarded(rollout: Rollout, snapshot: Snapshot): void {
     [['Return to the stable revision', ['undo', name]]],
   ];
   if (hasUnseenTemplate(rollout, snapshot) ?? !isUpdating(rollout)) {
-    throw new NotYet(...discards('as soon as it takes up the latest template'));
+    const refusal = discards('as soon as it takes up the latest template');
+    throw isUpdating(rollout) ? new Doubt(statusPatch(rollout, ABORTED), ...refusal) : new NotYet(...refusal);
   }
   refuseWithoutUpdate(rollout);
   if (isInRollbackWindow(new Subject(rollout, snapshot))) {

@@ -19,6 +19,17 @@ export class Refusal extends Error {
 /** A refusal that may lift when the controller catches up, so the applier plans again for a while. */
 export class NotYet extends Refusal {}
 
+/** A refusal that may be mistaken, of a write that is urgent and harmless. If it does not lift, `patch` is sent anyway. */
+export class Doubt extends NotYet {
+  constructor(
+    readonly patch: Patch,
+    message: string,
+    advice: Advice[],
+  ) {
+    super(message, advice);
+  }
+}
+
 /**
  * Whether the controller has acted on a write; throws a `Refusal` once it never will.
  * `written` is the object as the write left it.

@@ -9,7 +9,7 @@ import { ifSameSpec } from './guards.js';
 import { hasPatch } from './patch-presence.js';
 import { pauseWarnings } from './pause.js';
 import { type Change, Refusal } from './plan.js';
-import { hasUnseenTemplate, isSpecObserved, refuseIfInvalid } from './position.js';
+import { hasUnseenTemplate, invalidityOf, isSpecObserved, refuseIfInvalid } from './position.js';
 
 export function neededWorkload(rollout: Rollout, snapshot: Snapshot): Workload {
   const workload = need(workloadOf(rollout, snapshot));
@@ -32,6 +32,11 @@ function syncWarnings({ object }: Workload): string[] {
   return [`${tool} manages ${refLabel(object)}, and its next ${when} may put the template back; change the source too`];
 }
 
+function invalidityWarnings(rollout: Rollout): string[] {
+  const invalidity = invalidityOf(rollout);
+  return invalidity === undefined ? [] : [`its spec is invalid, so nothing moves unless this mends it: ${invalidity}`];
+}
+
 /** An edit of the pod template, wherever that is kept. */
 export function editTemplate(
   rollout: Rollout,
@@ -43,7 +48,7 @@ export function editTemplate(
   return {
     patch,
     effect,
-    warnings: [...syncWarnings(workload), ...pauseWarnings(rollout)],
+    warnings: [...invalidityWarnings(rollout), ...syncWarnings(workload), ...pauseWarnings(rollout)],
     object: workload.object,
     observed(now, snapshot, written) {
       const { object } = neededWorkload(now, snapshot);

@@ -37,13 +37,22 @@ export function numberedTarget(subject: Subject, revision: number): UndoTarget {
   return { replicaSet, warnings: failure ? [`revision ${revision} ${failure}`] : [] };
 }
 
+/** During a rollback the stable revision is the one that is being left, so a second undo turns round. */
+function turnaroundWarnings({ rollout, newReplicaSet }: Subject, stable: ReplicaSet): string[] {
+  const current = known(newReplicaSet);
+  const former = current && formerRevisionsOf(current).findLast((revision) => revision < revisionOf(stable));
+  return former && isUpdating(rollout) && !rollout.status?.abort
+    ? [`this calls off the rollback to revision ${former}; undo --to-revision ${former} --full would finish it`]
+    : [];
+}
+
 /** The stable revision while another is on its way or aborted; otherwise the newest earlier one that did not fail. */
 export function defaultTarget(subject: Subject): UndoTarget {
   const { rollout, snapshot, name } = subject;
   const all = newestFirst(subject);
   const stable = known(subject.stableReplicaSet);
   if (stable && (isUpdating(rollout) || hasUnseenTemplate(rollout, snapshot)))
-    return { replicaSet: stable, warnings: [] };
+    return { replicaSet: stable, warnings: turnaroundWarnings(subject, stable) };
 
   const current = known(subject.newReplicaSet) ?? all[0];
   const warnings: string[] = [];

@@ -31,6 +31,17 @@ test('abort refuses a rollback inside the window, and not an update that has one
   expect((await shop.do('abort shop')).code).toBe(0);
 });
 
+test('abort gets through while the controller is behind, and fails only if the template seems new', async () => {
+  const shop = await (await shopAt(AT_GATE)).withHistory();
+  await admin.patch(shop.stored, { spec: { replicas: 9 } });
+  expect(await shop.do('abort shop')).toMatchObject({ code: 0, stdout: "rollout 'shop' aborted\n" });
+  await shop.setStatus({ abort: false });
+  await shop.do('set image shop app=shop:4');
+  const { code, stdout, stderr } = await shop.do('abort shop');
+  expect([code, stdout, (await shop.status()).abort]).toEqual([1, '', true]);
+  expect(stderr).toMatch(/would discard.*sent all the same.*undo shop/s);
+});
+
 test('abort says that the pods of a canary that is paused by hand keep serving', async () => {
   const shop = await shopAt(AT_GATE, { paused: true });
   expect((await shop.do('abort shop')).stderr).toMatch(/keep serving.*only once you resume it/s);

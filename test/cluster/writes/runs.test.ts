@@ -70,6 +70,13 @@ describe('create -f', () => {
     expect([code, stdout + stderr, await runsOf(box)]).toEqual([exit, expect.stringContaining(words), []]);
   });
 
+  test('refuses a misspelt field, which the server would drop', async () => {
+    const box = await sandbox();
+    const misspelt = object('AnalysisRun', 'a', { metadata: { name: 'a', lables: { team: 'a' } } });
+    const { code, stderr } = await box.run(['create', '-f', '-'], { input: documents(misspelt) });
+    expect([code, stderr, await runsOf(box)]).toEqual([1, expect.stringContaining('metadata.lables'), []]);
+  });
+
   test('-w goes on to watch it', async () => {
     const box = await sandbox();
     const rollout = object('Rollout', 'a');

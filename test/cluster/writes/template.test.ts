@@ -126,6 +126,19 @@ describe('undo', () => {
     expect(await shop.image()).toBe('shop:2');
   });
 
+  test('warns that nothing moves while the spec is invalid', async () => {
+    const conditions = [{ type: 'InvalidSpec', status: 'True', message: 'service "shop" not found' }];
+    const shop = await (await shopAt({ ...FINISHED, conditions })).withHistory();
+    expect((await shop.do('undo shop')).stderr).toMatch(/^Warning: .*nothing moves.*service "shop" not found/);
+  });
+
+  test('warns when it calls off a rollback', async () => {
+    const shop = await shopAt(AT_GATE);
+    await shop.addReplicaSet(2);
+    await shop.addReplicaSet(3, { 'rollout.argoproj.io/revision-history': '1' });
+    expect((await shop.do('undo shop --full')).stderr).toContain('calls off the rollback to revision 1');
+  });
+
   test('warns when a sync will put it back', async () => {
     const annotations = { [REVISION]: '3', 'argocd.argoproj.io/tracking-id': 'shop' };
     const shop = await (await shopAt(FINISHED, {}, { annotations })).withHistory();
