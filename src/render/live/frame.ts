@@ -20,7 +20,7 @@ export interface Liveness {
 
 export type KeyHint = [key: string, action: string];
 
-export function hintsLine(hints: KeyHint[]): Line {
+function hintsLine(hints: KeyHint[]): Line {
   return hints.flatMap(([key, action], index) => [
     index > 0 ? '  ' : '',
     toned('strong', key),

@@ -96,10 +96,11 @@ describe('--until-done', () => {
   test.each([
     [
       'it is healthy',
-      ({ currentPodHash }) => ({
+      ({ currentPodHash, replicas }) => ({
         phase: 'Healthy',
         message: null,
         stableRS: currentPodHash,
+        updatedReplicas: replicas,
         pauseConditions: null,
         controllerPause: null,
       }),

@@ -1,7 +1,8 @@
-import { execFileSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
 import { expect, onTestFinished } from 'vitest';
 import { Terminal } from '../../../scripts/terminal.mjs';
 import { shellCommand } from '../../../src/render/shell.js';
+import { scratchFile } from '../../support/cli.js';
 import { requirePrograms, TEST_PATH } from '../support/control-plane.js';
 
 export const SIZES = [
@@ -15,8 +16,10 @@ const HISTORY = 'an-earlier-line';
 export async function inShell({ kubeconfig }, args, { env = {}, ...size } = {}) {
   requirePrograms('tmux');
   const settings = Object.entries(env).map(([name, value]) => `${name}=${value}`);
+  const pidFile = scratchFile('pid', '');
+  const command = ['sh', '-c', 'echo $$ >"$0"; exec env "$@"', pidFile, ...settings, 'kubectl', 'rollouts', ...args];
   const script = `echo ${HISTORY}; yes filler | head -n 60; before=$(stty -g)
-    env ${shellCommand([...settings, 'kubectl', 'rollouts', ...args])}; code=$?
+    ${shellCommand(command)}; code=$?
     [ "$(stty -g)" = "$before" ] && modes=restored; echo "exit $code, modes $modes."; exec sleep 600`;
   const terminal = await Terminal.open(['sh', '-c', script], {
     ...size,
@@ -24,10 +27,7 @@ export async function inShell({ kubeconfig }, args, { env = {}, ...size } = {}) 
   });
   onTestFinished(() => terminal.close());
   return Object.assign(terminal, {
-    async signal(name) {
-      const child = execFileSync('pgrep', ['-P', await terminal.state('pane_pid')], { encoding: 'utf8' });
-      process.kill(Number(child), name);
-    },
+    signal: (name) => process.kill(Number(readFileSync(pidFile, 'utf8')), name),
     /** Waits for the end, checks that the terminal is as it was, and gives all that the program left behind. */
     async exits(code) {
       expect(await terminal.shows(/exit \d+, modes/)).toContain(`exit ${code}, modes restored.`);

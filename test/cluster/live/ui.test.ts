@@ -63,7 +63,7 @@ describe.each(SIZES)('at $columns x $rows', (size) => {
     await terminal.shows(/^⚠ reconnecting, data is \d+s old/);
     reconnect();
     await terminal.shows(/^1 Rollout[\s\S]*● live/);
-    await terminal.signal('SIGTERM');
+    terminal.signal('SIGTERM');
     await terminal.exits(0);
   });
 });

@@ -51,7 +51,7 @@ describe.each(SIZES)('at $columns x $rows', (size) => {
       await terminal.resize(next.columns, next.rows);
       await terminal.shows(fills(next));
     }
-    await terminal.signal('SIGTERM');
+    terminal.signal('SIGTERM');
     expect((await terminal.exits(0)).match(/^As of /gm)).toHaveLength(1);
   });
 
@@ -96,7 +96,7 @@ test('TERM=dumb gets plain lines', async () => {
   await admin.setStatus(rollout, { message: 'news' });
   await terminal.shows(/Paused - CanaryPauseStep.*\n.*Paused - news/);
   expect(await terminal.screen('-e')).not.toMatch(COLOUR);
-  await terminal.signal('SIGINT');
+  terminal.signal('SIGINT');
   await terminal.exits(0);
 });
 
