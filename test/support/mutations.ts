@@ -25,9 +25,11 @@ export function damage(objects, plan) {
   const places = objects.flatMap(placesIn).filter((place) => !identifies(place));
   for (const { target, how } of plan) {
     const [parent, key] = places[target % places.length];
+    if (!(key in parent)) continue;
     const value = parent[key];
     if (how < WRONG_VALUES.length) parent[key] = structuredClone(WRONG_VALUES[how]);
     else if (how % 2 && value?.slice) parent[key] = value.slice(0, value.length >> 1);
+    else if (Array.isArray(parent)) parent.splice(key, 1);
     else delete parent[key];
   }
 }
