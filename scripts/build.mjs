@@ -89,19 +89,14 @@ await bundle(inProgram, {
 
 /** V8 compiles a function at its first call, so what most runs call is called once here. No cluster is reached. */
 async function compileCommonPaths(script) {
-  const sample = join(dist, 'sample.yaml');
-  writeFileSync(
-    sample,
-    'apiVersion: argoproj.io/v1alpha1\nkind: Rollout\nmetadata: {name: "a"}\nspec:\n  strategy:\n    canary:\n      steps:\n        - pause: {}\n',
-  );
+  const sample = join(root, 'examples/ping-pong-unpinned.yaml');
   const nothing = () => {};
   const sink = { on: nothing, write: (_, done) => done?.() };
   const quiet = { env: {}, stdin: {}, stdout: sink, stderr: sink, on: nothing, once: nothing, exit: nothing };
   const main = script.runInThisContext()();
-  for (const words of [['--help'], ['get', 'a', '-f', sample], ['status', 'a', '--kubeconfig', sample]]) {
+  for (const words of [['--help'], ['get', 'shop', '-f', sample], ['status', 'shop', '--kubeconfig', sample]]) {
     await main(quiet, words);
   }
-  rmSync(sample);
 }
 
 const script = new Script(readFileSync(join(dist, 'program.js'), 'utf8'));

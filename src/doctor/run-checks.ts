@@ -29,8 +29,8 @@ export function runChecks(subject: Subject, checks: Check[]): Progress & { gaps:
     } catch (error) {
       reads.push(asUnread(error, `check ${check.id}`));
     }
-    progress.findings.push(...uniqueBy(findings, ({ summary }) => summary));
-    gaps.push(...reads.map((read) => ({ read, check: check.id })));
+    if (findings.length > 0) progress.findings.push(...uniqueBy(findings, ({ summary }) => summary));
+    for (const read of reads) gaps.push({ read, check: check.id });
     if (reads.length > 0) progress.skipped.push(check);
     else if (findings.every(({ severity }) => severity !== 'error')) progress.passed.push(check);
   }

@@ -24,10 +24,14 @@ export class Answers {
 
   /** The answer to this very query, else to a list that holds all it asks for. One that was read is preferred. */
   covering(query: Query): Answer | undefined {
-    const wider = isLogQuery(query) ? [] : [query.namespace, ''].map((namespace) => ({ kind: query.kind, namespace }));
-    const answerTo = (asked: Query): Answer[] => [this.byQuery.get(queryKey(asked)) ?? []].flat();
-    const candidates = [...answerTo(query), ...wider.flatMap(answerTo).filter((answer) => !('partial' in answer))];
-    return candidates.find(({ read }) => read.state !== 'unread') ?? candidates[0];
+    let best = this.byQuery.get(queryKey(query));
+    if (isLogQuery(query)) return best;
+    for (const namespace of [query.namespace, '']) {
+      if (best && best.read.state !== 'unread') break;
+      const wider = this.byQuery.get(queryKey({ kind: query.kind, namespace }));
+      if (wider && !('partial' in wider) && (!best || wider.read.state !== 'unread')) best = wider;
+    }
+    return best;
   }
 
   /** The objects of an answer, fitted to the shape of `kind`. */

@@ -6,7 +6,9 @@ export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K,
 
 /** Keeps the first item of each key. */
 export function uniqueBy<T>(items: Iterable<T>, keyOf: (item: T) => unknown): T[] {
-  return [...groupBy(items, keyOf).values()].flatMap((group) => group.slice(0, 1));
+  const firsts = new Map<unknown, T>();
+  for (const item of items) cached(firsts, keyOf(item), () => item);
+  return [...firsts.values()];
 }
 
 export function sum<T>(items: Iterable<T>, amountOf: (item: T) => number | undefined): number {
@@ -27,6 +29,9 @@ interface Cache<K, V> {
 }
 
 export function cached<K, V>(cache: Cache<K, V>, key: K, compute: () => V): V {
-  if (!cache.has(key)) cache.set(key, compute());
-  return cache.get(key) as V;
+  const kept = cache.get(key);
+  if (kept !== undefined || cache.has(key)) return kept as V;
+  const value = compute();
+  cache.set(key, value);
+  return value;
 }

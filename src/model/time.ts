@@ -6,7 +6,7 @@ const YEAR = 365 * DAY;
 
 /** Milliseconds since the epoch, or undefined for a missing or malformed timestamp. */
 export function timeOf(timestamp: string | undefined): number | undefined {
-  const time = Date.parse(timestamp ?? '');
+  const time = timestamp ? Date.parse(timestamp) : Number.NaN;
   return Number.isNaN(time) ? undefined : time;
 }
 

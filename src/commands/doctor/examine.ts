@@ -3,6 +3,7 @@ import type { Report } from '../../doctor/report.js';
 import type { Selector } from '../../model/selector.js';
 import type { Snapshot } from '../../model/snapshot.js';
 import { findSubject, findSubjects } from '../../rollout/lookup.js';
+import type { Subject } from '../../rollout/subject.js';
 import type { Loaded } from '../../source/load.js';
 import type { Input } from '../shared/input.js';
 import { loadWithSecondLook } from '../shared/second-look.js';
@@ -15,6 +16,14 @@ export interface Scope {
   ignore?: string[];
 }
 
+const SETTLED_SCOUTS = 12;
+
+/** Those that between them are likely to ask for all that the others need: the unsettled ones, and a spread of the rest. */
+function scoutsAmong(subjects: Subject[]): Subject[] {
+  const stride = Math.ceil(subjects.length / SETTLED_SCOUTS);
+  return subjects.filter(({ rollout }, index) => index % stride === 0 || rollout.status?.phase !== 'Healthy');
+}
+
 /** Diagnoses the Rollouts in scope. */
 export function examine(
   input: Pick<Input, 'source' | 'fresh'>,
@@ -22,7 +31,10 @@ export function examine(
 ): Promise<Loaded<Report[]>> {
   const diagnoseAll = (snapshot: Snapshot): Report[] => {
     const subjects = name ? [findSubject(snapshot, namespace, name)] : findSubjects(snapshot, namespace, { labels });
-    return subjects.map((subject) => diagnose(subject, ignore));
+    const scouted = new Map(scoutsAmong(subjects).map((subject) => [subject, diagnose(subject, ignore)]));
+    // This round is run again once more has been read, so the others' reports would be thrown away.
+    if (snapshot.missing.size > 0) return [];
+    return subjects.map((subject) => scouted.get(subject) ?? diagnose(subject, ignore));
   };
   return loadWithSecondLook(input, diagnoseAll, (reports) => reports);
 }

@@ -64,7 +64,7 @@ function printerFor<R extends Row>(context: Context, { kind, columns }: Listing<
 
 async function listOnce<R extends Row>(context: Context, listing: Listing<R>, flags: ListFlags): Promise<void> {
   const filter = filterOf(flags);
-  const input = await openInput(context, flags, readOptionsOf(flags));
+  const input = await openInput(context, flags, { ...readOptionsOf(flags), allowStale: true });
   const namespace = flags.allNamespaces ? '' : input.namespace;
   const { value, snapshot } = await load(input.source, (snapshot) => listing.rowsIn(snapshot, namespace, filter));
   const rows = listing.wants ? value.filter(listing.wants) : value;

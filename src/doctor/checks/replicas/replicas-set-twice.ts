@@ -20,10 +20,9 @@ syncPolicy:
   syncOptions: [RespectIgnoreDifferences=true]`;
 
 function lastAppliedOf({ metadata }: Rollout): Rollout | undefined {
+  const applied = metadata.annotations?.['kubectl.kubernetes.io/last-applied-configuration'];
   try {
-    return ROLLOUTS.shape.fit(
-      JSON.parse(metadata.annotations?.['kubectl.kubernetes.io/last-applied-configuration'] ?? ''),
-    );
+    return applied ? ROLLOUTS.shape.fit(JSON.parse(applied)) : undefined;
   } catch {
     return undefined;
   }
