@@ -57,8 +57,11 @@ async function watchOne<T>(
     return [view, standingOf(snapshot, { namespace, name, milestones: [{ type: 'healthy' }] }, standing?.pin)];
   };
 
+  // A person sees that the view is out of touch; a script must be told.
+  const outageLimit = isDrawn(context, flags) && !flags.untilDone ? Infinity : undefined;
+
   try {
-    for await (const update of cluster.follow(compute, { signal, tick: SECOND })) {
+    for await (const update of cluster.follow(compute, { signal, tick: SECOND, outageLimit })) {
       const [view, now] = update.value;
       const stale = Boolean(update.disconnected);
       seen = true;

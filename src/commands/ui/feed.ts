@@ -22,7 +22,7 @@ export async function clusterFeed(context: Context, namespace: string): Promise<
     namespace,
     place: placeOf(clusterName(cluster), namespace),
     connection: await context.connectionFlags(),
-    follow: (compute, options) => cluster.follow(compute, options),
+    follow: (compute, options) => cluster.follow(compute, { ...options, outageLimit: Infinity }),
   };
 }
 

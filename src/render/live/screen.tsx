@@ -1,5 +1,5 @@
 import { Writable } from 'node:stream';
-import { type Instance, type Key, render, Text, useInput } from 'ink';
+import { type Instance, type Key, render, Transform, useInput } from 'ink';
 import type { ReactNode } from 'react';
 import { plainText } from '../line.js';
 import type { Output } from '../output.js';
@@ -11,8 +11,6 @@ const ENTER = '\x1b[?1049h\x1b[?25l\x1b[?7l';
 const LEAVE = '\x1b[?7h\x1b[?25h\x1b[?1049l';
 const [BEGIN_UPDATE, END_UPDATE] = ['\x1b[?2026h', '\x1b[?2026l'];
 const [INVERSE, NO_INVERSE] = ['\x1b[7m', '\x1b[27m'];
-
-const MARGIN = 20;
 
 const NAMED_KEYS: [keyof Key, string][] = [
   ['upArrow', 'up'],
@@ -41,16 +39,20 @@ function keysOf(input: string, key: Key): string[] {
 }
 
 interface RowsProps {
-  text: string;
+  rows: string[];
   serial: number;
   takesKeys: boolean;
   onInput(input: string, key: Key): void;
 }
 
-function Rows({ text, serial, takesKeys, onInput }: RowsProps): ReactNode {
+function Rows({ rows, serial, takesKeys, onInput }: RowsProps): ReactNode {
   useInput(onInput, { isActive: takesKeys });
-  // The key makes Ink draw even the same text again, since it may belong in other rows.
-  return <Text key={serial}>{text}</Text>;
+  // Ink keeps every text that it has measured for ever, so it lays out placeholders. The key makes it draw them again.
+  return (
+    <Transform key={serial} transform={(_, index) => rows[index] ?? ''}>
+      {rows.map(() => '.').join('\n')}
+    </Transform>
+  );
 }
 
 export interface View {
@@ -125,12 +127,11 @@ export class Screen {
     this.changedRows = [...painted.keys()].filter((row) => painted[row] !== this.shown[row]);
     this.shown = painted;
     if (this.changedRows.length === 0) return;
-    // The rows fit already. The margin keeps Ink from wrapping one that it measures otherwise.
-    this.canvas.columns = size.columns + MARGIN;
+    this.canvas.columns = size.columns;
     this.frames++;
-    const text = this.changedRows.map((row) => painted[row]).join('\n');
+    const rows = this.changedRows.map((row) => painted[row] ?? '');
     this.ink.rerender(
-      <Rows text={text} serial={this.frames} takesKeys={Boolean(this.process.stdin.isTTY)} onInput={this.onInput} />,
+      <Rows rows={rows} serial={this.frames} takesKeys={Boolean(this.process.stdin.isTTY)} onInput={this.onInput} />,
     );
   }
 
