@@ -1,6 +1,7 @@
 // `npm run bench [-- PART...]`: builds namespaces on a real API server and prints the tables of docs/performance.md.
 // The parts are startup, commands, live, growth and files; by default all run.
-import { spawnSync } from 'node:child_process';
+// ROLLOUT_CRD may name a file with the real CRD of Rollouts, to use instead of the tests' schemaless one.
+import { execFileSync, spawnSync } from 'node:child_process';
 import { mkdtempSync, openSync, rmSync, statSync } from 'node:fs';
 import { cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -17,6 +18,11 @@ const ours = (...args) => [process.execPath, program, ...args];
 // No controller runs here, which doctor may rightly report.
 const doctor = (...args) => ours('doctor', ...args, '--fail-on', 'never');
 
+function kubectl(kubeconfig, words, output = 'ignore') {
+  const connection = ['--kubeconfig', kubeconfig, '--cache-dir', `${kubeconfig}.cache`];
+  execFileSync('kubectl', [...words, ...connection], { stdio: ['ignore', output, 'inherit'] });
+}
+
 function printTable(title, headings, rows) {
   const lines = [headings, headings.map(() => '---'), ...rows].map((cells) => `| ${cells.join(' | ')} |`);
   console.log(`\n${title}\n\n${lines.join('\n')}`);
@@ -30,6 +36,8 @@ async function withServer(use) {
   const folder = mkdtempSync(join(tmpdir(), 'rollouts-bench-'));
   const { kubeconfig, stop } = await (await import(outfile)).startControlPlane(folder);
   try {
+    const crd = process.env.ROLLOUT_CRD;
+    if (crd) kubectl(kubeconfig, ['replace', '-f', crd]);
     await use(kubeconfig, folder);
   } finally {
     await stop();
@@ -110,9 +118,7 @@ function files(kubeconfig, folder) {
   const rows = ['json', 'yaml'].map((format) => {
     const dump = join(folder, `dump.${format}`);
     const words = ['get', 'rollouts,replicasets,pods,services', '-A', '--show-managed-fields', '-o', format];
-    spawnSync('kubectl', [...words, '--kubeconfig', kubeconfig, '--cache-dir', `${kubeconfig}.cache`], {
-      stdio: ['ignore', openSync(dump, 'w'), 'inherit'],
-    });
+    kubectl(kubeconfig, words, openSync(dump, 'w'));
     const [{ milliseconds, megabytes }] = race([doctor('-f', dump)], undefined, 3);
     return [format, (statSync(dump).size / 1e6).toFixed(0), (milliseconds / 1000).toFixed(1), megabytes.toFixed(0)];
   });
