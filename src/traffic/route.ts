@@ -105,6 +105,8 @@ export interface Route {
 
   /** The field that holds the weights, if that is not the rule itself. */
   weightsAt?: Place;
+  /** A second field of that object, if the canary's weight is kept apart. */
+  canaryWeightAt?: Path;
   /** The weight that the router takes to mean all requests, if not 100. */
   scale?: number;
   reweigh?: (weights: Weights) => Patch | undefined;
@@ -122,6 +124,8 @@ export interface Route {
   takes?: Partial<Record<StepRouteType, true | string>>;
   /** On a header or mirror route: the step's name for it, and the object whose split it accompanies. */
   step?: { name: string; beside: Ref };
+  /** On a header route: the field that holds its tests, if that is not the rule itself. */
+  testsAt?: Place;
   /** On a mirror route: the percentage of requests that it copies. */
   copies?: number;
   /** On a foreseen header route: what is left of it, and the write that would put it in place. */

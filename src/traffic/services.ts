@@ -126,6 +126,14 @@ export function commonServicesOf(subject: Subject): Service[] {
     .filter(({ spec }) => templates.every(({ metadata }) => hasLabels(spec?.selector, metadata?.labels)));
 }
 
+/** The side of a selector that picks pods by the labels of `canaryMetadata` or `stableMetadata`. */
+export function sideByRole(rollout: Rollout, selector: Labels = {}): Side {
+  const { canaryMetadata, stableMetadata } = canaryOf(rollout) ?? {};
+  const picks = (role: Labels = {}): boolean =>
+    ephemeralKeysOf(rollout).some((key) => key in selector && selector[key] === role[key]);
+  return picks(canaryMetadata?.labels) ? 'canary' : picks(stableMetadata?.labels) ? 'stable' : 'other';
+}
+
 /** The labels whose value tells a pod's role. */
 function ephemeralKeysOf({ spec }: Rollout): string[] {
   const { canary, blueGreen } = spec?.strategy ?? {};

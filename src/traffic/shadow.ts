@@ -25,9 +25,10 @@ function takes(rival: Route, route: Route, host: string, match: Match): boolean 
   );
 }
 
-/** Requests lose nothing by a rival that the controller keeps at the same weights, or that leads to the same pods. */
+/** Requests lose nothing by a rival that the controller keeps at the same weights, or that is not there yet. */
 function doesTheSame(rival: Route, route: Route): boolean {
-  return rival.managed && (rival.purpose === route.purpose || route.purpose === 'split');
+  const keepsWeights = rival.purpose === 'mirror' || Boolean(rival.foreseen);
+  return rival.managed && (rival.purpose === route.purpose || (route.purpose === 'split' && keepsWeights));
 }
 
 function describe(route: Route, rival: Route, tables: string[]): Omit<Bypass, 'instead'> {
@@ -45,7 +46,9 @@ function describe(route: Route, rival: Route, tables: string[]): Omit<Bypass, 'i
       `${fieldOf(rival.at.path)} matches the same requests${destinations && ` and sends them to ${destinations}`}`,
       route.precedence?.rule ?? '',
     ],
-    remedy: `Narrow or remove ${rule(rival)} in ${refLabel(rival.at.object)}, or give the ${victim} precedence.`,
+    remedy: rival.managed
+      ? `Give the ${victim} precedence over ${rule(rival)}.`
+      : `Narrow or remove ${rule(rival)} in ${refLabel(rival.at.object)}, or give the ${victim} precedence.`,
   };
 }
 

@@ -2,13 +2,14 @@ import { cached, compareText, uniqueBy } from '../model/collections.js';
 import type { Kind } from '../model/kind.js';
 import { ROLLOUTS, type Rollout } from '../model/kinds/rollout.js';
 import type { TrafficRouting } from '../model/kinds/traffic-routing.js';
-import { isLive, type KubeObject, refKey, refOf } from '../model/object.js';
+import { isLive, type KubeObject, type Labels, refKey, refOf } from '../model/object.js';
 import { known, knownAll, type Read, type Unread } from '../model/read.js';
 import type { Snapshot } from '../model/snapshot.js';
 import { canaryOf } from '../rollout/steps.js';
 import type { Subject } from '../rollout/subject.js';
+import { hasRouter } from './intent.js';
 import type { Backend, Path, Place, ServiceId, Side } from './route.js';
-import { type Pair, pairOf, sidesOf, unnamedServicesOf } from './services.js';
+import { type Pair, pairOf, sideByRole, sidesOf, unnamedServicesOf } from './services.js';
 
 /** How to search a kind by what its objects hold: the Services that they lead to, or the requests that they claim. */
 export interface Finder<T extends KubeObject> {
@@ -52,14 +53,18 @@ export class Survey {
   readonly notFound: Reference[] = [];
   /** The names of the Services that select the Rollout's pods, or are meant to. */
   readonly services: Set<string>;
+  private readonly sides: Map<string, Side>;
 
   constructor(readonly subject: Subject) {
     this.rollout = subject.rollout;
     this.namespace = subject.namespace;
     this.routing = canaryOf(this.rollout)?.trafficRouting ?? {};
     this.pair = pairOf(this.rollout);
-    const unnamed = subject.memo(unnamedServicesOf).map(({ metadata }) => metadata.name);
-    this.services = new Set([...subject.memo(sidesOf).keys(), ...unnamed]);
+    const unnamed = subject
+      .memo(unnamedServicesOf)
+      .map(({ metadata, spec }) => [metadata.name, this.sideOfSelector(spec?.selector)] as const);
+    this.sides = new Map([...subject.memo(sidesOf), ...unnamed]);
+    this.services = new Set(this.sides.keys());
   }
 
   /** A field under the Rollout's `trafficRouting`. */
@@ -115,7 +120,12 @@ export class Survey {
   }
 
   sideOf({ namespace, name }: ServiceId): Side {
-    return (namespace === this.namespace ? this.subject.memo(sidesOf).get(name) : undefined) ?? 'other';
+    return (namespace === this.namespace ? this.sides.get(name) : undefined) ?? 'other';
+  }
+
+  /** With no router to name the sides, a Service or subset is known by the role of the pods that it picks. */
+  sideOfSelector(selector: Labels | undefined): Side {
+    return hasRouter(this.rollout) ? 'other' : sideByRole(this.rollout, selector);
   }
 
   owns(service: ServiceId | undefined): boolean {

@@ -7,7 +7,7 @@ import type { Subject } from '../rollout/subject.js';
 import { type Flow, flowOf } from './flow.js';
 import { hasRouter, recordedWeightOf } from './intent.js';
 import { ANY_REQUEST } from './match.js';
-import { type Defect, hasSide, type Route } from './route.js';
+import { type Defect, hasSide, type Route, weightsPlaceOf } from './route.js';
 import { ROUTERS } from './routers/index.js';
 import { commonServicesOf, requestServicesOf } from './services.js';
 import { shadowOver } from './shadow.js';
@@ -118,11 +118,10 @@ export function pluginsWithoutAdapter({ rollout }: Subject): Unread[] {
 
 /** What a data plane serves in place of a route that it has refused cannot be known. */
 function refuses({ type, doubtful, at, related = [] }: Defect, route: Route): boolean {
-  return (
-    type === 'rejected' &&
-    !doubtful &&
-    [refOf(at.object), ...related].some((ref) => sameRef(ref, refOf(route.at.object)))
-  );
+  if (type !== 'rejected' || doubtful) return false;
+  const subsets = route.backends.flatMap(({ subset }) => (typeof subset === 'object' ? subset.at : []));
+  const parts = [route.at, weightsPlaceOf(route), ...subsets].map(({ object }) => refOf(object));
+  return [refOf(at.object), ...related].some((ref) => parts.some((part) => sameRef(ref, part)));
 }
 
 function surveyTraffic(subject: Subject): Traffic {

@@ -49,7 +49,7 @@ function jqPath(path: Path): string {
   return `.${fieldOf(path).replace(/\[\d+\]/g, '[]')}`;
 }
 
-function argoCdRule({ kind, object, path }: Place): string[] {
+function argoCdRule({ kind, object }: Place, paths: Path[]): string[] {
   return [
     '# In the Argo CD Application',
     'spec:',
@@ -57,21 +57,21 @@ function argoCdRule({ kind, object, path }: Place): string[] {
     `    - group: ${JSON.stringify(kind.group)}`,
     `      kind: ${kind.kind}`,
     `      name: ${object.metadata.name}`,
-    `      jqPathExpressions: ['${jqPath(path)}']`,
+    `      jqPathExpressions: [${paths.map((path) => `'${jqPath(path)}'`).join(', ')}]`,
     '  syncPolicy:',
     '    syncOptions: [RespectIgnoreDifferences=true]',
   ];
 }
 
-function helmReleaseRule({ kind, object, path }: Place): string[] {
+function helmReleaseRule({ kind, object }: Place, paths: Path[]): string[] {
   // A JSON pointer has no wildcard, so for a field of each entry it is the whole list.
-  const ignored = typeof path.at(-2) === 'number' ? path.slice(0, -2) : path;
+  const ignored = paths.map((path) => (typeof path.at(-2) === 'number' ? path.slice(0, -2) : path));
   return [
     '# In the Flux HelmRelease',
     'spec:',
     '  driftDetection:',
     '    ignore:',
-    `      - paths: ['${pointer(...ignored)}']`,
+    `      - paths: [${ignored.map((path) => `'${pointer(...path)}'`).join(', ')}]`,
     `        target: {kind: ${kind.kind}, name: ${object.metadata.name}}`,
   ];
 }
@@ -85,9 +85,9 @@ function kustomizationRule({ kind, object }: Place): string[] {
   ];
 }
 
-function helmRule({ object, path }: Place): string[] {
+function helmRule({ object }: Place, paths: Path[]): string[] {
   return [
-    `# Helm has no ignore rule. In the chart, take ${fieldOf(path)} from the live object when there is one:`,
+    `# Helm has no ignore rule. In the chart, take ${paths.map(fieldOf).join(' and ')} from the live object when there is one:`,
     `{{- $live := lookup "${object.apiVersion}" "${object.kind}" .Release.Namespace "${object.metadata.name}" }}`,
   ];
 }
@@ -100,15 +100,17 @@ function isHelmRelease({ metadata }: KubeObject): boolean {
 }
 
 /** What to put in Git so that the tool that syncs the object leaves the field to the controller. */
-export function ignoreRuleFor(place: Place): string | undefined {
+export function ignoreRuleFor(place: Place, also?: Path): string | undefined {
   const tool = syncToolOfManager(overwriterOf(place)?.manager ?? '') ?? syncToolOf(place.object);
   if (!tool) return undefined;
   const flux = isHelmRelease(place.object) ? helmReleaseRule : kustomizationRule;
-  return { 'Argo CD': argoCdRule, Flux: flux, Helm: helmRule }[tool](place).join('\n');
+  return { 'Argo CD': argoCdRule, Flux: flux, Helm: helmRule }
+    [tool](place, also ? [place.path, also] : [place.path])
+    .join('\n');
 }
 
 /** A fix's summary and snippet, with the advice that keeps a sync from undoing it. */
-export function lasting(summary: string, place: Place): { summary: string; snippet?: string } {
-  const snippet = ignoreRuleFor(place);
+export function lasting(summary: string, place: Place, also?: Path): { summary: string; snippet?: string } {
+  const snippet = ignoreRuleFor(place, also);
   return snippet ? { summary: `${summary} Then stop the sync from undoing it, as below.`, snippet } : { summary };
 }

@@ -2,11 +2,13 @@ import { uniqueBy } from '../../model/collections.js';
 import { HASH_LABEL, type Rollout } from '../../model/kinds/rollout.js';
 import { refLabel } from '../../model/object.js';
 import { patchOf, pointer } from '../../model/patch.js';
+import { knownAll } from '../../model/read.js';
+import { isReady } from '../../rollout/pod-status.js';
 import { canaryOf } from '../../rollout/steps.js';
 import type { Subject } from '../../rollout/subject.js';
 import { fieldOf, type Side } from '../../traffic/route.js';
 import { sidesOf } from '../../traffic/services.js';
-import { type PodSelector, type Target, targetOf } from '../../traffic/target.js';
+import { type PodSelector, podsLabelled, type Target, targetOf } from '../../traffic/target.js';
 import { trafficOf, type Way } from '../../traffic/traffic.js';
 import type { Fix } from '../check.js';
 import { lasting } from './overwrites.js';
@@ -16,6 +18,7 @@ import { lanesOf } from './stakes.js';
 export interface Pin extends PodSelector {
   /** `Service/shop-stable`, `subset "stable" of DestinationRule/shop`. */
   label: string;
+  subset: string | undefined;
   side: Side;
   /** `stable`, `canary`, `active` or `preview`. */
   role: string;
@@ -50,6 +53,7 @@ function findPins(subject: Subject): Pin[] {
   const pinOf = (selector: PodSelector, side: Side, target: Target, subset?: string): Pin => ({
     ...selector,
     label: labelOf(selector, subset),
+    subset,
     side,
     role: roleOf(rollout, side),
     hash: selector.labels[HASH_LABEL] || undefined,
@@ -82,9 +86,14 @@ export function pinsOf(subject: Subject): Pin[] {
   return subject.memo(findPins);
 }
 
-export function pinFix({ at, labels, label, wanted, role }: Pin, effect: string): Fix {
+export function pinFix(subject: Subject, { at, labels, label, wanted, role, subset }: Pin, effect: string): Fix {
+  const place = { ...at, path: [...at.path, HASH_LABEL] };
+  if (!knownAll(podsLabelled(subject, { ...labels, [HASH_LABEL]: wanted ?? '' })).some(isReady)) {
+    return lasting(`Get the ${role} pods ready, and only then pin it to ${wanted}: now it would serve nothing.`, place);
+  }
   const patch = at.path.includes('subsets')
     ? patchOf(at.kind, at.object, [
+        { op: 'test', path: pointer(...at.path.slice(0, -1), 'name'), value: subset },
         { op: 'add', path: pointer(...at.path), value: { ...labels, [HASH_LABEL]: wanted } },
       ])
     : patchOf(
@@ -93,7 +102,7 @@ export function pinFix({ at, labels, label, wanted, role }: Pin, effect: string)
         at.path.reduceRight<Record<string, unknown>>((inner, key) => ({ [key]: inner }), { [HASH_LABEL]: wanted }),
       );
   return {
-    ...lasting(`Pin it to the ${role} revision's hash.`, { ...at, path: [...at.path, HASH_LABEL] }),
+    ...lasting(`Pin it to the ${role} revision's hash.`, place),
     steps: [{ patch }],
     automatic: { effect: `${label} will select only the ${role} revision. ${effect}` },
   };

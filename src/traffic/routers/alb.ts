@@ -8,7 +8,7 @@ import type { Router } from '../router.js';
 import { type Pair, pingPongPairOf } from '../services.js';
 import { stepRouteNamesOf, stepRoutesOf } from '../step-routes.js';
 import type { Finder, Survey } from '../survey.js';
-import { parseAction, parseConditions, withWeights } from './alb/actions.js';
+import { onlyChangesListener, parseAction, parseConditions, withWeights } from './alb/actions.js';
 import { failedDeploy, pathDefects, unmatchedStickiness } from './alb/defects.js';
 import {
   annotationAt,
@@ -184,6 +184,7 @@ function headerRoute(listener: Listener, name: string, main: IngressPath): Route
     matches: [matchOf(main, conditions)],
     backends: backends ?? [survey.backend(pair.canary, 100, survey.routing.alb?.servicePort)],
     step: { name, beside: refOf(ingress) },
+    testsAt: annotationAt(ingress, `${listener.prefix}/conditions.${name}`),
     portField: 'trafficRouting.alb.servicePort',
   };
   if (!listed && backends && annotation(listener, `conditions.${name}`)) {
@@ -242,7 +243,9 @@ function* readListener(listener: Listener): Iterable<Route | Defect> {
   const mains = paths.filter(({ service }) => action !== undefined && service === action);
   const others = paths.filter((path) => !mains.includes(path) && !stepNames.includes(path.service ?? ''));
   yield* mains.map((path) => managedSplit(listener, path));
-  yield* others.map((path) => ruleFor(listener, path));
+  yield* others
+    .filter(({ service }) => !onlyChangesListener(annotation(listener, `actions.${service}`)))
+    .map((path) => ruleFor(listener, path));
   if (action === undefined) return;
   yield* stepNames.flatMap((name) => mains.map((main) => headerRoute(listener, name, main)));
   yield* lackingPath(ingress, action);
@@ -258,9 +261,13 @@ function* readListener(listener: Listener): Iterable<Route | Defect> {
 /** The AWS Load Balancer Controller. */
 export const alb: Router = {
   id: 'alb',
-  blockFor: ({ at, backends }) => ({
-    alb: { ingress: at.object.metadata.name, servicePort: Number(backends[0]?.port) || 80 },
-  }),
+  blockFor: ({ at: { object }, rule, backends }) => {
+    const path = pathsOf(object).find(({ label, port }) => label === rule && port === USE_ANNOTATION);
+    const servicePort = Number(backends[0]?.port);
+    return path && servicePort
+      ? { alb: { ingress: object.metadata.name, rootService: path.service, servicePort } }
+      : undefined;
+  },
   *read(survey) {
     const { ingress, ingresses, rootService, annotationPrefix: prefix = DEFAULT_PREFIX } = survey.routing.alb ?? {};
     const named = namedIngresses(survey, 'alb', { ingress, ingresses });

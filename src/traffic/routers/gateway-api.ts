@@ -66,7 +66,7 @@ function* drivenRoutes(survey: Survey, word: string, kind: Kind<GatewayRoute>): 
   yield* knownAll(read).map((object) => driven(object, false, `picked by ${field}`));
   if (read.state === 'found' && read.value.length === 0 && survey.rollout.metadata.uid) {
     yield {
-      type: 'misdirected',
+      type: 'unwritable',
       at: survey.setting('plugins', PLUGIN, field),
       summary: `trafficRouting's ${field} (${formatSelector(labels)}) matches no ${kind.kind}, so the plugin drives none`,
       evidence: [`no ${kind.kind} in ${namespace} has those labels`],
@@ -204,7 +204,13 @@ export const gatewayApi: Router = {
             purpose === 'split' && (word.startsWith('t') || backends.length > 1 || backends[0]?.side !== 'canary'),
         );
         const names = weighted.flatMap(({ backends }) => backends.map(({ name }) => name));
-        if (driven) yield* lackingBackends(survey, { kind, object, path: ['spec', 'rules'] }, names);
+        const passedOver = routes.filter((route) => route.purpose === 'split' && !weighted.includes(route));
+        const why = passedOver.map(
+          ({ rule }) => `${rule} leads to the canary alone, so the plugin takes it for a header rule`,
+        );
+        for (const defect of driven ? lackingBackends(survey, { kind, object, path: ['spec', 'rules'] }, names) : []) {
+          yield { ...defect, evidence: [...defect.evidence, ...why] };
+        }
       }
     }
   },

@@ -88,13 +88,16 @@ function sideOf(
 function backendOf(reading: Reading, destination: Destination, weight: number, managed: boolean): Backend {
   const { host = '', subset, port } = destination;
   const service = serviceOfHost(host, reading.object.metadata.namespace);
+  const picked = subset && service ? subsetOf(reading, service, subset) : undefined;
+  const side = sideOf(reading, destination, service, managed);
+  const byRole = side === 'other' && typeof picked === 'object' && reading.survey.owns(service);
   return {
     name: subset ? `${service?.name ?? host}/${subset}` : (service?.name ?? host),
-    side: sideOf(reading, destination, service, managed),
+    side: byRole ? reading.survey.sideOfSelector(picked.labels) : side,
     weight: Math.max(0, weight),
     service,
     port: port?.number,
-    subset: subset && service ? subsetOf(reading, service, subset) : undefined,
+    subset: picked,
   };
 }
 
@@ -261,9 +264,12 @@ function* doomedSubsets({ survey, object, destinationRule }: Reading, routes: Ro
 
 export const istio: Router = {
   id: 'istio',
-  blockFor: ({ at, rule }) => ({
-    istio: { virtualService: { name: at.object.metadata.name, ...(!rule.includes('[') && { routes: [rule] }) } },
-  }),
+  blockFor: ({ at, rule, backends }) =>
+    backends.some(({ subset }) => subset)
+      ? undefined
+      : {
+          istio: { virtualService: { name: at.object.metadata.name, ...(!rule.includes('[') && { routes: [rule] }) } },
+        },
   *read(survey) {
     const outcomes = [...selectionsOf(survey)];
     const selections = outcomes.filter((outcome) => 'setting' in outcome);

@@ -185,6 +185,22 @@ function* malformedWeight(canary: Canary): Iterable<Defect> {
   };
 }
 
+/** The Ingress's own annotations show which prefix its controller reads. */
+function* unreadPrefix(survey: Survey, ingress: Ingress, prefix: string): Iterable<Defect> {
+  const keys = Object.keys(ingress.metadata.annotations ?? {});
+  const usual = keys.find((key) => key.startsWith(`${DEFAULT_PREFIX}/`));
+  if (!usual || keys.some((key) => key.startsWith(`${prefix}/`))) return;
+  yield {
+    type: 'rejected',
+    at: survey.setting('nginx', 'annotationPrefix'),
+    related: [refOf(ingress)],
+    summary: `annotationPrefix is ${prefix}, but the annotations of ${refLabel(ingress)} are under ${DEFAULT_PREFIX}`,
+    evidence: [`ingress-nginx reads one prefix. If it reads ${usual}, the weight has no effect.`],
+    remedy: "Make annotationPrefix the ingress controller's --annotations-prefix, or remove it for the default.",
+    doubtful: true,
+  };
+}
+
 function* plainUsesOfCanary(survey: Survey, named: Ingress[], plain: Ingress[]): Iterable<Defect> {
   const hosts = named.flatMap(pathsOf).map(({ host }) => host);
   for (const { at, service, host, label } of plain.flatMap(pathsOf)) {
@@ -226,7 +242,10 @@ export const nginx: Router = {
     const plain = ingresses.filter((it) => !generated.includes(it) && !canaries.some(({ ingress }) => ingress === it));
 
     for (const ingress of plain) yield* routesOf(survey, ingress, isNamed(ingress), canaries);
-    for (const ingress of named) yield* lackingPath(ingress, survey.pair.stable);
+    for (const ingress of named) {
+      yield* lackingPath(ingress, survey.pair.stable);
+      yield* unreadPrefix(survey, ingress, annotationPrefix);
+    }
     for (const object of generated) yield* foreignOwner(survey, { kind: INGRESSES, object });
     for (const canary of canaries.filter(({ ingress }) => generated.includes(ingress))) {
       yield* malformedWeight(canary);

@@ -59,6 +59,7 @@ function routeOf(survey: Survey, object: OpenShiftRoute, managed: boolean): Rout
       rule: 'Of two Routes with the same host and path, OpenShift admits the older.',
     },
     weightsAt: fieldIn(object, 'spec', 'to', 'weight'),
+    canaryWeightAt: ['spec', 'alternateBackends'],
     reweigh: ({ canary, stable }) =>
       patchOf(ROUTES, object, {
         spec: {

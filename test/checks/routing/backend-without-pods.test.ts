@@ -1,4 +1,4 @@
-import { altered, behind, casesOf, recording, unready } from './support.js';
+import { altered, behind, casesOf, recording, service, unready } from './support.js';
 
 const { fires, silent } = casesOf('backend-without-pods');
 
@@ -41,3 +41,8 @@ silent('a Rollout that has never been up', () =>
 silent('an empty nginx canary', () => unready(behind('nginx'), 'canary'));
 silent('an empty preview', () => unready(recording('traffic/blue-green-awaits-promotion'), 'canary'));
 silent('a selector that another check has blamed', () => recording('traffic/stable-service-wants-new-version-label'));
+silent('a stray backend that another finding takes out', () =>
+  altered(behind('openshift').add(service('beta', { app: 'beta' })), (scene) => {
+    scene.one('Route').spec.alternateBackends[0].name = 'beta';
+  }),
+);

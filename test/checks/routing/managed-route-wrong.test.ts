@@ -1,3 +1,4 @@
+import { expect, test } from 'vitest';
 import { altered, casesOf, recording } from './support.js';
 
 const { fires, silent } = casesOf('managed-route-wrong');
@@ -54,3 +55,13 @@ silent(
   plain(() => {}),
 );
 silent('an ALB route in force', () => recording('founding/alb-header-route-in-force'));
+test('an ALB route without its conditions takes every request', async () => {
+  const scene = recording('founding/alb-header-route-in-force');
+  delete scene.one('Ingress').metadata.annotations['alb.ingress.kubernetes.io/conditions.canary-header'];
+  const { findings, summary } = await scene.diagnose();
+  expect(summary).toContain('100% of requests to Ingress/shop reach revision 2');
+  expect(findings).toMatchObject([
+    { id: 'managed-route-wrong', summary: expect.stringContaining('conditions.canary-header') },
+    { id: 'route-bypassed', causedBy: findings[0].key },
+  ]);
+});

@@ -28,3 +28,14 @@ silent('Services for peers and metrics', () =>
 );
 silent('a router that is no mesh', () => behind('nginx').add(service('shop')));
 mended('a gateway alone', edgeOnly);
+fires(
+  'the host *, which the mesh does not take',
+  covered({ hosts: ['*'], gateways: ['edge'] }),
+  'warning VirtualService/shop',
+  /no host \*/,
+);
+silent('an SMI root that another finding calls missing', () =>
+  altered(behind('smi').add(service('shop')), (scene) => {
+    scene.one('TrafficSplit').spec.service = 'root';
+  }),
+);

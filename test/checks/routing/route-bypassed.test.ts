@@ -1,4 +1,4 @@
-import { altered, asManifests, behind, casesOf, ROUTERS, recording } from './support.js';
+import { altered, asManifests, behind, casesOf, path, ROUTERS, recording } from './support.js';
 
 const { fires, silent, mended } = casesOf('route-bypassed');
 
@@ -102,3 +102,14 @@ silent('a later Ingress of an ALB group', rivalled('alb', grouped('10')));
 silent('a TraefikService whose IngressRoute may be elsewhere', () => behind('traefik'));
 mended('a real port', () => recording('traffic/alb-path-skips-action'));
 mended('an IngressRoute', () => recording('traffic/traefik-route-skips-weighted-service'));
+const redirected = (RedirectConfig) => () =>
+  altered(behind('alb'), (scene) => {
+    const { metadata, spec } = scene.one('Ingress');
+    metadata.annotations['alb.ingress.kubernetes.io/actions.away'] = JSON.stringify({
+      Type: 'redirect',
+      RedirectConfig,
+    });
+    spec.rules[0].http.paths.unshift(path('away', {}, { name: 'use-annotation' }));
+  });
+silent('an ALB redirect to HTTPS', redirected({ Protocol: 'HTTPS', Port: '443' }));
+fires('an ALB redirect to another host', redirected({ Host: 'moved.example' }), 'error Ingress/shop');

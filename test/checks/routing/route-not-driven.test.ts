@@ -1,3 +1,5 @@
+import { expect, test } from 'vitest';
+import { applyFix } from '../../traffic/patches.js';
 import {
   altered,
   asManifests,
@@ -5,9 +7,12 @@ import {
   canaryIn,
   casesOf,
   ingress,
+  object,
   path,
+  podsOf,
   ROUTERS,
   recording,
+  replicaSetOf,
   service,
 } from './support.js';
 
@@ -59,3 +64,55 @@ silent('a plugin without an adapter', () =>
   }),
 );
 mended('a Route', () => recording('founding/route-left-at-old-weights'));
+const byRole =
+  (...objects) =>
+  () =>
+    altered(
+      unrouted(...objects)()
+        .remove('Service', 'shop-stable')
+        .remove('Service', 'shop-canary'),
+      (scene) => {
+        const role = (name) => ({ labels: { role: name } });
+        const { steps } = canaryIn(scene);
+        scene.rollout.spec.strategy.canary = { steps, stableMetadata: role('old'), canaryMetadata: role('new') };
+        for (const [side, name] of [
+          ['stable', 'old'],
+          ['canary', 'new'],
+        ]) {
+          for (const { metadata } of [...podsOf(scene, side), replicaSetOf(scene, side).spec.template])
+            metadata.labels.role = name;
+        }
+      },
+    );
+const ROLES = ['old', 'new'];
+fires(
+  'Services that pick pods by role',
+  byRole(
+    ...ROLES.map((role) => service(role, { app: 'shop', role })),
+    object('gateway.networking.k8s.io/v1', 'HTTPRoute', 'shop', {
+      rules: [{ backendRefs: ROLES.map((name) => ({ name })) }],
+    }),
+  ),
+  'error Rollout/shop',
+  /old 50%, new 50%/,
+);
+fires(
+  'subsets that pick pods by role',
+  byRole(
+    service('shop'),
+    object('networking.istio.io/v1', 'DestinationRule', 'shop', {
+      host: 'shop',
+      subsets: ROLES.map((name) => ({ name, labels: { role: name } })),
+    }),
+    object('networking.istio.io/v1', 'VirtualService', 'shop', {
+      http: [{ route: ROLES.map((subset) => ({ destination: { host: 'shop', subset }, weight: 50 })) }],
+    }),
+  ),
+  'error Rollout/shop',
+  /shop\/new 50%/,
+);
+test("the patch for an ALB names the Ingress's own action", async () => {
+  const scene = unrouted(...ROUTERS.alb.objects(100, 0))();
+  const [finding] = await scene.findings('route-not-driven');
+  expect(canaryIn(applyFix(scene, finding)).trafficRouting).toEqual(ROUTERS.alb.routing);
+});

@@ -1,4 +1,4 @@
-import { altered, asManifests, behind, casesOf, path, recording } from './support.js';
+import { altered, asManifests, behind, canaryIn, casesOf, path, recording } from './support.js';
 
 const { fires, silent, mended } = casesOf('route-not-writable');
 
@@ -111,3 +111,14 @@ fires(
 silent('a write conflict', failing('the object has been modified; please apply your changes'));
 silent('an error that has stopped', () => failing('no luck')().later(120));
 mended('a lost owner', () => orphaned().remove('Event'));
+fires(
+  'a selector that matches no route',
+  () =>
+    altered(behind('HTTPRoute'), (scene) => {
+      canaryIn(scene).trafficRouting.plugins['argoproj-labs/gatewayAPI'] = {
+        httpRouteSelector: { matchLabels: { team: 'web' } },
+      };
+    }),
+  'warning Rollout/shop',
+  /team=web/,
+);

@@ -1,3 +1,4 @@
+import { expect, test } from 'vitest';
 import { altered, asManifests, behind, canaryIn, casesOf, ingress, path, recording, writtenBy } from './support.js';
 
 const { fires, silent } = casesOf('route-rejected');
@@ -130,4 +131,37 @@ silent(
 silent('an ALB failure that is over', () => recording('traffic/alb-recovered-from-a-failed-deploy'));
 silent('a preview host', () =>
   behind('nginx').add(ingress('preview', 'nginx', [path('shop-canary')], {}, 'preview.example')),
+);
+const prefixed = (annotations) => () =>
+  altered(behind('nginx'), (scene) => {
+    canaryIn(scene).trafficRouting.nginx.annotationPrefix = 'own.example';
+    scene.one('Ingress', 'shop').metadata.annotations = annotations;
+  });
+fires(
+  'a prefix that the Ingress does not use',
+  prefixed({ 'nginx.ingress.kubernetes.io/ssl-redirect': 'false' }),
+  'warning Rollout/shop',
+  /annotationPrefix/,
+);
+silent(
+  'a prefix that it does use',
+  prefixed({ 'nginx.ingress.kubernetes.io/ssl-redirect': 'false', 'own.example/ssl-redirect': 'false' }),
+);
+silent('a prefix on an Ingress with no annotations', prefixed({}));
+test('a refused canary Mapping leaves the effective share unknown', async () => {
+  const scene = behind('ambassador');
+  scene.one('Mapping', 'shop-canary').status = { state: 'Inactive' };
+  expect((await scene.diagnose()).ledger.rows).toMatchObject([{ configured: 25, effective: null }]);
+});
+fires(
+  'a backend that is not granted',
+  () =>
+    altered(recording('traffic/httproute-accepted-mid-canary'), (scene) => {
+      Object.assign(scene.one('HTTPRoute').status.parents[0].conditions[1], {
+        status: 'False',
+        reason: 'RefNotPermitted',
+      });
+    }),
+  'error HTTPRoute/shop',
+  /ReferenceGrant/,
 );

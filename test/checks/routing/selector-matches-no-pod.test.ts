@@ -41,3 +41,9 @@ silent('a label from canaryMetadata', () =>
     })(),
   ),
 );
+silent('a Rollout that has no revision yet', () =>
+  altered(recording('traffic/blue-green-awaits-promotion').remove('Pod').remove('ReplicaSet'), (scene) => {
+    scene.rollout.status = {};
+    scene.one('Service', 'shop-active').spec.selector = { app: 'shop', version: 'v1' };
+  }),
+);

@@ -1,3 +1,5 @@
+import { expect, test } from 'vitest';
+import { applyFix } from '../../traffic/patches.js';
 import { altered, casesOf, HASH, recording, unready } from './support.js';
 
 const { fires, silent, mended } = casesOf('service-not-pinned');
@@ -44,3 +46,14 @@ silent('a Service that waits to be adopted', () =>
 );
 mended('a Service', () => recording('founding/ping-pong-stable-selects-canary'));
 mended('a subset', subsetStripped);
+test('offers no pin to a revision that has no ready pod', async () => {
+  const scene = unready(recording('founding/ping-pong-stable-selects-canary'), 'stable');
+  const [{ fix }] = await scene.findings('service-not-pinned');
+  expect(fix).toEqual({ summary: expect.stringMatching(/^Get the stable pods ready/) });
+});
+test("a subset's patch fails if the subsets have changed places", async () => {
+  const scene = subsetStripped();
+  const [finding] = await scene.findings('service-not-pinned');
+  scene.one('DestinationRule').spec.subsets.reverse();
+  expect(() => applyFix(scene, finding)).toThrow();
+});

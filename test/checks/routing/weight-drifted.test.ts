@@ -1,4 +1,5 @@
-import { altered, behind, casesOf, recording, writtenBy } from './support.js';
+import { expect, test } from 'vitest';
+import { altered, behind, casesOf, recording, unready, writtenBy } from './support.js';
 
 const { fires, silent, mended } = casesOf('weight-drifted');
 
@@ -50,3 +51,13 @@ silent('a router ahead of the status', () =>
   }),
 );
 mended('an ALB action', () => recording('traffic/alb-second-ingress-reset-by-sync'));
+fires(
+  'both weights of an OpenShift Route',
+  () => altered(behind('openshift', 100, 0), (scene) => writtenBy(scene, scene.one('Route'), 'argocd-controller')),
+  'error Route/shop',
+  /\['\.spec\.to\.weight', '\.spec\.alternateBackends'\]/,
+);
+test('moves no requests to a side that has no ready pod', async () => {
+  const [{ fix }] = await unready(behind('HTTPRoute', 0, 100), 'stable').findings('weight-drifted');
+  expect(fix).toEqual({ summary: expect.stringMatching(/^Get the stable pods ready/) });
+});

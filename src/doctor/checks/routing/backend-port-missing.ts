@@ -34,9 +34,11 @@ function unknownServicePort({ route, lanes }: Way, { backend }: Lane, service: S
     summary: `${refLabel(at.object)} sends requests to port ${backend.port}, which ${services} ${lacking.length > 1 ? 'do' : 'does'} not have`,
     evidence: [`${refLabel(service)} has ${offered}`],
     fix: {
-      summary: route.portField
-        ? `Set ${route.portField} to a port of the Service, not of the container.`
-        : 'Name a port of the Service in the route, or add the port to the Service.',
+      summary: service.metadata.ownerReferences?.some(({ kind }) => kind === 'Experiment')
+        ? "An experiment's Service takes its ports from the containers. Use that number on every Service and in the route."
+        : route.portField
+          ? `Set ${route.portField} to a port of the Service, not of the container.`
+          : 'Name a port of the Service in the route, or add the port to the Service.',
     },
   };
 }

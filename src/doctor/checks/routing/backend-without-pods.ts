@@ -108,8 +108,11 @@ export const backendWithoutPods: Check = {
       findings.some(
         ({ id, object }) => id.startsWith('selector-') && holderOf(lane).some((holder) => sameRef(holder, object)),
       );
+    const isUnwanted = ({ route }: Way, { backend }: Lane): boolean =>
+      backend.side === 'other' &&
+      findings.some(({ id, object }) => id === 'route-wrong-destination' && sameRef(object, refOf(route.at.object)));
     const empty = lanesOf(trafficOf(subject).ways.filter(carriesRequests)).filter(
-      ({ lane }) => losesRequests(lane) && !isTold(lane),
+      ({ way, lane }) => losesRequests(lane) && !isTold(lane) && !isUnwanted(way, lane),
     );
     for (const { way, lane } of uniqueBy(empty, (it) => it.lane.backend.name)) yield* findingFor(subject, way, lane);
   },

@@ -4,10 +4,10 @@ import { isUpdating } from '../../../rollout/revisions.js';
 import type { Subject } from '../../../rollout/subject.js';
 import { type StepRoute, stepRoutesDueOf, stepRoutesOf } from '../../../traffic/step-routes.js';
 import { trafficOf, type Way } from '../../../traffic/traffic.js';
-import type { Check, Finding } from '../../check.js';
+import type { Check, Finding, Reported } from '../../check.js';
 import { defectsOf, statementOf } from '../../routing/defects.js';
 import { overwriteEvidence } from '../../routing/overwrites.js';
-import { blame, differ, isMidPass, misroutedIf } from '../../routing/stakes.js';
+import { blame, consequenceOf, differ, drivenWays, isMidPass, misroutedIf } from '../../routing/stakes.js';
 
 function departureFrom(step: StepRoute, { route, lanes }: Way): string | undefined {
   const elsewhere = lanes.filter(({ backend, share }) => share > 0 && backend.side !== 'canary');
@@ -18,7 +18,8 @@ function departureFrom(step: StepRoute, { route, lanes }: Way): string | undefin
     return `copies ${percent(route.copies ?? 100)} of requests, not ${percent(step.share)}`;
   const tested = route.matches.flatMap(({ conditions }) => conditions);
   const untested = step.conditions.filter((condition) => !tested.includes(condition));
-  return untested.length > 0 ? `does not test for ${enumerate(untested)}` : undefined;
+  const where = route.testsAt ? ` in ${route.testsAt.path.at(-1)}` : '';
+  return untested.length > 0 ? `does not test for ${enumerate(untested)}${where}` : undefined;
 }
 
 function findingsOn(subject: Subject, way: Way): Finding[] {
@@ -31,7 +32,12 @@ function findingsOn(subject: Subject, way: Way): Finding[] {
   const about = { ...blame(at), evidence: overwriteEvidence(at), recheck: true };
   if (departure) {
     const fix = { summary: `Correct the route; the controller writes it only while step ${due.index} is current.` };
-    return [{ ...about, severity: 'error', impact: 'misrouted', summary: `${label} ${departure}`, fix }];
+    const taken = drivenWays(subject).find(({ route }) => route.bypass?.at === at);
+    const explains = (symptom: Reported): boolean => symptom.field === about.field;
+    const headline = consequenceOf(subject, taken);
+    return [
+      { ...about, severity: 'error', impact: 'misrouted', summary: `${label} ${departure}`, headline, explains, fix },
+    ];
   }
   if (isUpdating(rollout) && !rollout.status?.abort) return [];
   const fix = { summary: 'Remove the route, and take it out of Git if it is there.' };
@@ -47,10 +53,15 @@ export const managedRouteWrong: Check = {
     remedy: 'Correct the route, or do the rewrite and the matching somewhere ahead of it.',
     sound: 'A main route with no rewrite, in a VirtualService that serves one application.',
   },
+  explains: ['route-bypassed'],
   judgesManifests: true,
   *run(subject) {
     for (const defect of defectsOf(subject, 'step-route'))
-      yield { ...statementOf(defect), ...misroutedIf(isLive(subject.rollout) && !defect.doubtful) };
+      yield {
+        ...statementOf(defect),
+        ...misroutedIf(isLive(subject.rollout) && !defect.doubtful),
+        explains: () => false,
+      };
     if (!subject.rollout.status?.currentPodHash || isMidPass(subject)) return;
     yield* trafficOf(subject).ways.flatMap((way) => findingsOn(subject, way));
   },

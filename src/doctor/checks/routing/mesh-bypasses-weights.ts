@@ -17,7 +17,7 @@ export const meshBypassesWeights: Check = {
   judgesManifests: true,
   *run(subject) {
     const route = drivenWays(subject).find((way) => way.route.mesh)?.route;
-    if (!route?.mesh) return;
+    if (!route?.mesh || route.bypass?.why === 'unreferenced') return;
     const { gap, remedy, cover } = route.mesh;
     for (const { route: direct, effective } of trafficOf(subject).ways.filter((way) => way.route.router === DIRECT)) {
       const service = direct.at.object;

@@ -50,7 +50,7 @@ function inOwnWords(subject: Subject): Defect[] {
     {
       type: 'unwritable',
       at,
-      summary: `the controller cannot set the weights of ${refLabel(at.object)}: ${complaint.message}`,
+      summary: `the controller cannot set the weights${at.kind.kind === 'Rollout' ? '' : ` of ${refLabel(at.object)}`}: ${complaint.message}`,
       evidence: [complaint.source],
       remedy: unserved
         ? "The cluster does not serve the API version that the controller or its plugin calls. Install CRDs that do, or set the controller's API version flag."

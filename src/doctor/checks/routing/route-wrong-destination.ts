@@ -156,7 +156,7 @@ export const routeWrongDestination: Check = {
     const driven = drivenWays(subject);
     const defects = defectsOf(subject, 'misdirected');
     for (const defect of defects) {
-      const now = isInPlay(subject, driven) && (!defect.doubtful || driven.every(({ route }) => route.foreseen));
+      const now = isInPlay(subject, driven) && !defect.doubtful;
       const headline = consequenceOf(
         subject,
         driven.find((way) => sameRef(refOf(way.route.at.object), defect.related?.[0] ?? refOf(defect.at.object))),

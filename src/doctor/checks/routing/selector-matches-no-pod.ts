@@ -37,8 +37,8 @@ function mismatch(subject: Subject, way: Way, lane: Lane, selector: PodSelector,
   const named = at.kind.kind === 'Service' && subject.memo(sidesOf).has(at.object.metadata.name);
   const pinned = at.kind.kind === 'Service' ? named && !subset : typeof subset === 'object' && subset.pinned;
   // The controller itself holds a named Service against the newest template, and another check reports that.
-  if (named && (!isLive(rollout) || (side === 'canary' && conditionOf(rollout.status?.conditions, 'InvalidSpec'))))
-    return [];
+  const refused = side === 'canary' && conditionOf(rollout.status?.conditions, 'InvalidSpec');
+  if (named && (refused || !rollout.status?.currentPodHash)) return [];
   const labelSets = labelSetsOf(subject, side);
   const ownHash = pinned || (named && subject.memo(sidesOf).get(at.object.metadata.name) === side) || !isLive(rollout);
   const [key, value] =
@@ -54,7 +54,7 @@ function mismatch(subject: Subject, way: Way, lane: Lane, selector: PodSelector,
   return [
     {
       ...blame(at),
-      ...misroutedIf(isLive(rollout) && lane.share > 0),
+      ...misroutedIf(Boolean(rollout.status?.currentPodHash) && lane.share > 0),
       summary: `${labelOf(selector, typeof subset === 'object' ? subset.name : undefined)} selects none of the ${pods}: it asks for ${key}=${value}`,
       headline: consequenceOf(subject, way),
       evidence: [

@@ -40,7 +40,7 @@ function wrongRevision(subject: Subject, pin: Pin): Finding[] {
       summary: `${label} is the ${role} side, but selects ${replicaSet ? `revision ${revisionOf(replicaSet)}` : 'a revision that does not exist'}`,
       headline: consequenceOf(subject, ways[0]),
       evidence: [`${fieldOf(at.path)} has ${HASH_LABEL}: ${hash}; ${role} is ${wanted}`, ...overwriteEvidence(at)],
-      fix: pinFix(pin, 'Its requests move there at once.'),
+      fix: pinFix(subject, pin, 'Its requests move there at once.'),
       recheck: true,
     },
   ];

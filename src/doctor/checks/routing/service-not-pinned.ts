@@ -84,7 +84,11 @@ export const serviceNotPinned: Check = {
           ways.find(({ sharing }) => sharing === 'weights'),
         ),
         evidence: [`${fieldOf(at.path)} has no ${HASH_LABEL}; ${role} is ${wanted}`, ...reasonsFor(subject, pin)],
-        fix: pinFix(pin, now ? `Its requests leave the ${count(strangers, others)}.` : 'No requests move now.'),
+        fix: pinFix(
+          subject,
+          pin,
+          now ? `Its requests leave the ${count(strangers, others)}.` : 'No requests move now.',
+        ),
         recheck: true,
       };
     }

@@ -8,6 +8,7 @@ import { syncToolOfManager } from '../../../model/writers.js';
 import { isUpdating } from '../../../rollout/revisions.js';
 import { maxWeightOf } from '../../../rollout/steps.js';
 import type { Subject } from '../../../rollout/subject.js';
+import { isEmpty } from '../../../traffic/flow.js';
 import { desiredWeightOf, intendedShareOf, recordedWeightOf, shareOfWeight } from '../../../traffic/intent.js';
 import { type Place, type Route, type Side, weightsPlaceOf } from '../../../traffic/route.js';
 import type { Way } from '../../../traffic/traffic.js';
@@ -64,7 +65,12 @@ function fixFor(subject: Subject, way: Way, weight: number): Fix {
       steps: [{ kubectl: wake }],
     };
   }
-  const fix = lasting(`Put the canary's share back to ${share}.`, weights);
+  // Someone may have moved the requests by hand, away from pods that had failed.
+  const gains = shareOfWeight(rollout, weight) > (configured ?? 0) ? 'canary' : 'stable';
+  if (way.lanes.some((lane) => lane.backend.side === gains && isEmpty(lane))) {
+    return { summary: `Get the ${gains} pods ready before the canary's share goes back to ${share}: now none is.` };
+  }
+  const fix = lasting(`Put the canary's share back to ${share}.`, weights, route.canaryWeightAt);
   const effect = `The canary side of ${refLabel(route.at.object)} goes from ${percent(configured ?? 0)} to ${share} of requests.`;
   // While the controller is about to write another weight, the recorded one is not the one right answer.
   return { ...fix, steps: [{ patch }], automatic: weight === desiredWeightOf(subject) ? { effect } : undefined };

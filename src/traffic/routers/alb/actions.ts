@@ -4,7 +4,10 @@ import { conditionsFrom, headerCondition } from '../../match.js';
 const groupShape = record({ servicename: text, serviceport: numberOrText, targetgrouparn: text, weight: number });
 export type TargetGroup = Fitted<typeof groupShape>;
 
-const actionShape = record({ type: text, forwardconfig: record({ targetgroups: listOf(groupShape) }) });
+const actionShape = record({
+  forwardconfig: record({ targetgroups: listOf(groupShape) }),
+  redirectconfig: record({ host: text, path: text }),
+});
 const conditionsShape = listOf(record({ httpheaderconfig: record({ httpheadername: text, values: texts }) }));
 
 /** The AWS controller takes keys in any case. Undefined if `source` is not JSON. */
@@ -25,6 +28,13 @@ export function parseAction(source: string): TargetGroup[] | string {
   const groups = action.forwardconfig?.targetgroups ?? [];
   if (groups.length < 2) return groups.map((group) => ({ ...group, weight: 100 }));
   return groups.some(({ weight }) => weight === undefined) ? 'has a target group without a numeric Weight' : groups;
+}
+
+/** A redirect to the same address, as to HTTPS. The AWS controller leaves it out of the listener that it leads to. */
+export function onlyChangesListener(source = ''): boolean {
+  const redirect = actionShape.fit(parse(source))?.redirectconfig;
+  const { host = '#{host}', path = '/#{path}' } = redirect ?? {};
+  return redirect !== undefined && host === '#{host}' && path === '/#{path}';
 }
 
 export function parseConditions(source = '[]'): string[] {

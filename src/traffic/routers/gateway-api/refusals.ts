@@ -9,6 +9,14 @@ import { GATEWAYS, type GatewayRoute, type Parent, parentKey, REFERENCE_GRANTS }
 
 const LONGEST_PROGRAMMING = 5 * MINUTE;
 
+const REMEDIES = new Map([
+  ['RefNotPermitted', 'Add a ReferenceGrant for this route in the namespace of its backends.'],
+  ['BackendNotFound', 'Create the Service that the message names, or take it out of backendRefs.'],
+  ['NotAllowedByListeners', "Have the listener's allowedRoutes admit this kind and namespace."],
+  ['NoMatchingListenerHostname', "Give the route a hostname that one of the Gateway's listeners serves."],
+  ['NoMatchingParent', 'Make sectionName and port in spec.parentRefs name a listener of the Gateway.'],
+]);
+
 type RoutePlace = Place & { object: GatewayRoute };
 
 function* parentRefusals(survey: Survey, at: RoutePlace, parent: Parent, oneOfSeveral: boolean): Iterable<Defect> {
@@ -31,8 +39,10 @@ function* parentRefusals(survey: Survey, at: RoutePlace, parent: Parent, oneOfSe
     remedy: `Check that ${by} exists in ${namespace}, and that its controller is running.`,
     doubtful: true,
   });
-  if (failed) yield refusal(at, by, failed, oneOfSeveral && failed.type === 'Accepted');
-  else if (partial?.status === 'True' && isCurrent(partial, object)) yield refusal(at, by, partial, true);
+  if (failed) {
+    const defect = refusal(at, by, failed, oneOfSeveral && failed.type === 'Accepted');
+    yield { ...defect, remedy: REMEDIES.get(failed.reason ?? '') ?? defect.remedy };
+  } else if (partial?.status === 'True' && isCurrent(partial, object)) yield refusal(at, by, partial, true);
   else if (!entry && entries.length > 0) {
     yield unanswered(
       `no controller has taken ${refLabel(object)} for ${by}`,

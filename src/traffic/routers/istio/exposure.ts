@@ -46,20 +46,26 @@ export function meshOf(survey: Survey, object: VirtualService, rule: Rule): Rout
     };
   }
   const gaps = [
-    ...(bound ? [] : [`its gateways are [${boundTo(object).join(', ')}], without mesh`]),
+    ...(bound ? [] : [`the rule's gateways are [${gatewaysOf(object, rule).join(', ')}], without mesh`]),
     ...(bound || services.length === 0 ? [`its hosts are [${hosts.join(', ')}], without the Service's`] : []),
   ];
   return {
     services: bound ? services : [],
     gap: gaps.join('; '),
-    remedy: "Have spec.gateways include mesh, and spec.hosts the Service's host.",
-    cover: (service) =>
-      patchOf(VIRTUAL_SERVICES, object, {
-        spec: {
-          gateways: [...new Set([...boundTo(object), MESH])],
-          hosts: [...new Set([...hosts, hostOfService(service)])],
-        },
-      }),
+    remedy: hosts.includes('*')
+      ? "The mesh takes no host *. Add a VirtualService for the Service's host, and list both under virtualServices."
+      : "Have the gateways include mesh, and spec.hosts the Service's host.",
+    // Istio refuses the host * in the mesh, and a rule's own gateways would override the patch.
+    cover:
+      hosts.includes('*') || rule.match?.some(({ gateways }) => gateways)
+        ? undefined
+        : (service) =>
+            patchOf(VIRTUAL_SERVICES, object, {
+              spec: {
+                gateways: [...new Set([...boundTo(object), MESH])],
+                hosts: [...new Set([...hosts, hostOfService(service)])],
+              },
+            }),
   };
 }
 
