@@ -7,6 +7,7 @@ import { phaseOf, unobservedWriteOf } from '../rollout/phase.js';
 import { desiredReplicasOf, isPromoted, revisionOf } from '../rollout/revisions.js';
 import { currentStepOf, stepPositionOf } from '../rollout/steps.js';
 import type { Subject } from '../rollout/subject.js';
+import { slipOf } from './analysis/slip.js';
 import type { Verdict } from './report.js';
 import { isFresh, refusalOf } from './validation/refusal.js';
 
@@ -40,8 +41,14 @@ function held(subject: Subject, hold: Hold): Motion {
       return { verdict: 'waiting', detail: `${revision} needs someone to promote it, paused${place}${lasted}` };
     case 'manual':
       return { verdict: 'waiting', detail: `someone paused it${place}, and it needs someone to resume it` };
-    case 'inconclusive':
-      return { verdict: 'waiting', detail: `someone must promote or abort ${revision}, undecided${place}${lasted}` };
+    case 'inconclusive': {
+      const slip = slipOf(subject);
+      const otherwise = slip ? `, or it may move on untested ${slip}` : '';
+      return {
+        verdict: 'waiting',
+        detail: `someone must promote or abort ${revision}, undecided${place}${lasted}${otherwise}`,
+      };
+    }
   }
 }
 

@@ -28,6 +28,11 @@ export function placeOf({ metadata }: AnalysisRun): string {
   return PLACES[metadata.labels?.['rollout-type'] ?? ''] ?? 'analysis';
 }
 
+/** Whether one canary step, an analysis or an experiment, started the run. */
+export function isOfStep({ metadata }: AnalysisRun): boolean {
+  return !/^(Background|(Pre|Post)Promotion)$/.test(metadata.labels?.['rollout-type'] ?? '');
+}
+
 /** Equal for the runs that one place in the spec started, one for each attempt. */
 export function slotOf({ metadata: { labels = {} } }: AnalysisRun): string {
   return `${labels['rollout-type']}/${labels['step-index']}`;

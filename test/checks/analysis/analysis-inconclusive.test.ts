@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { alarms, only, stuck, verdictOf } from '../../support/stalls.js';
+import { alarms, newReplicaSet, only, stuck, verdictOf } from '../../support/stalls.js';
 
 const ID = 'analysis-inconclusive';
 
@@ -30,4 +30,37 @@ test('is silent once someone has answered', async () => {
   const scene = undecided();
   scene.rollout.status.pauseConditions = [];
   expect(await scene.findings(ID)).toEqual([]);
+});
+
+/** The run is that of a background analysis, and the Rollout is at this step. */
+function inBackground(step) {
+  const scene = undecided();
+  const { spec, status } = scene.rollout;
+  spec.strategy.canary.analysis = spec.strategy.canary.steps[1].analysis;
+  spec.strategy.canary.steps[1] = step;
+  status.canary = { currentBackgroundAnalysisRunStatus: status.canary.currentStepAnalysisRunStatus };
+  scene.one('AnalysisRun').metadata.labels['rollout-type'] = 'Background';
+  return scene;
+}
+
+test('says what a promotion does: it passes a step, and runs any other analysis again', async () => {
+  expect((await only(undecided(), ID)).fix.summary).toMatch(/^Promote to go on without it/);
+  expect((await only(inBackground({ pause: {} }), ID)).fix.summary).toMatch(/^Promote to run it again/);
+});
+
+test('says that a timer or starting pods may carry the update past a background analysis', async () => {
+  const starting = inBackground({ setWeight: 25 });
+  newReplicaSet(starting).status.availableReplicas = 0;
+  expect((await starting.diagnose()).summary).toMatch(/may move on untested when its pods are available/);
+  const timed = inBackground({ pause: { duration: '10m' } });
+  expect((await timed.diagnose()).summary).toMatch(/may move on untested when its timed pause ends/);
+  expect((await only(timed, ID)).fix.steps).toEqual([{ rollouts: ['pause', 'shop'] }]);
+});
+
+test('does not say so of an update that is really held', async () => {
+  const byHand = inBackground({ pause: { duration: '10m' } });
+  byHand.rollout.spec.paused = true;
+  for (const scene of [undecided(), inBackground({ pause: {} }), inBackground({ setWeight: 75 }), byHand]) {
+    expect((await only(scene, ID)).text).not.toMatch(/move on/);
+  }
 });

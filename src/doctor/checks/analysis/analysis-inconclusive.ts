@@ -11,11 +11,17 @@ import {
   lastMessageOf,
   type Reading,
 } from '../../analysis/metrics.js';
-import { currentRunsOf, revisionExperimentsOf, runsOfExperiment } from '../../analysis/runs.js';
+import { currentRunsOf, isOfStep, revisionExperimentsOf, runsOfExperiment } from '../../analysis/runs.js';
+import { slipOf } from '../../analysis/slip.js';
 import type { Check, Finding } from '../../check.js';
 import { lines, oneLine } from '../../stall/quotes.js';
 
-const DECIDE = 'Promote to go on without it, or abort.';
+/** A promotion passes an inconclusive step, but starts any other analysis afresh. */
+function choiceOver(run: AnalysisRun): string {
+  return isOfStep(run)
+    ? 'Promote to go on without it, or abort.'
+    : 'Promote to run it again, promote --full to skip it and all that follows, or abort.';
+}
 
 function isInconclusive({ status }: { status?: { phase?: string } }): boolean {
   return status?.phase === 'Inconclusive';
@@ -29,7 +35,7 @@ function undecidedRunsOf(subject: Subject): AnalysisRun[] {
   return experiment ? runsOfExperiment(subject, experiment).filter(isInconclusive) : [];
 }
 
-function accountOf(reading: Reading): { outcome: string; evidence: string[]; remedy: string } {
+function accountOf(reading: Reading, choice: string): { outcome: string; evidence: string[]; remedy: string } {
   const { name, metric, result } = reading;
   const message = lastMessageOf(reading);
   if (metric.provider?.job && /terminal error/.test(message)) {
@@ -37,14 +43,13 @@ function accountOf(reading: Reading): { outcome: string; evidence: string[]; rem
     return {
       outcome: `test Job ${name} cannot pull ${image ? `image ${image}` : 'its image'}, so nothing was tested`,
       evidence: [message.replace(/^Pod \S+ /, '')],
-      remedy:
-        'The test is at fault, not the release. Correct the image in the template, then abort and retry. Promoting goes on untested.',
+      remedy: 'The test is at fault, not the release. Correct the image in the template, then abort and retry.',
     };
   }
   const value = decisiveValueOf(reading);
   if (!result.inconclusive) {
     const outcome = `${name} never passed ${metric.consecutiveSuccessLimit} times in a row`;
-    return { outcome, evidence: lines(describeConditions(reading)), remedy: DECIDE };
+    return { outcome, evidence: lines(describeConditions(reading)), remedy: choice };
   }
   return {
     outcome: `${name} ${value === undefined ? 'gave no result' : `measured ${value}, which neither passes nor fails`}`,
@@ -53,19 +58,32 @@ function accountOf(reading: Reading): { outcome: string; evidence: string[]; rem
       message,
       describeQuery(reading),
     ),
-    remedy: `${DECIDE} To have it decide by itself next time, close the gap between its conditions.`,
+    remedy: `${choice} To have it decide by itself next time, close the gap between its conditions.`,
   };
 }
 
-function findingOn(run: AnalysisRun): Finding {
-  const accounts = decisiveReadingsOf(run).map(accountOf);
+function isGate(reading: Reading): boolean {
+  return !describeConditions(reading) && !lastMessageOf(reading);
+}
+
+function findingOn(subject: Subject, run: AnalysisRun): Finding {
+  const [readings, choice, slip] = [decisiveReadingsOf(run), choiceOver(run), slipOf(subject)];
+  const byDesign = readings.length > 0 && readings.every(isGate);
+  const accounts = readings.map((reading) => accountOf(reading, choice));
+  const remedy = (!byDesign && accounts[0]?.remedy) || choice;
   const outcome = accounts.map((account) => account.outcome).join('; ') || oneLine(run.status?.message);
   return {
-    severity: 'warning',
+    severity: byDesign && !slip ? 'info' : 'warning',
     object: refOf(run),
     summary: `${refLabel(run)} is inconclusive${outcome && `: ${outcome}`}`,
-    evidence: accounts.flatMap(({ evidence }) => evidence),
-    fix: { summary: accounts[0]?.remedy ?? DECIDE },
+    evidence: lines(
+      ...accounts.flatMap(({ evidence }) => evidence),
+      slip &&
+        `This stops only scaling. The update may move on ${slip}, and then skips its pause steps until it needs more pods.`,
+    ),
+    fix: slip
+      ? { summary: `Pause it by hand, which does hold it. ${remedy}`, steps: [{ rollouts: ['pause', subject.name] }] }
+      : { summary: remedy },
   };
 }
 
@@ -74,8 +92,9 @@ export const analysisInconclusive: Check = {
   doc: {
     title: 'The analysis could not decide',
     fault:
-      "The Rollout is paused because an analysis or experiment ended `Inconclusive`: a value met neither condition, or a test Job's image could not be pulled. It waits until someone decides.",
-    remedy: 'Promote or abort. Then close the gap between the conditions, or mend the image.',
+      "The Rollout is paused because an analysis or experiment ended `Inconclusive`: a value met neither condition, or a test Job's image could not be pulled. It waits until someone decides. An inconclusive background analysis stops only scaling: if the current step can still end, the controller goes on and skips every pause step until it needs more pods.",
+    remedy:
+      'Promote or abort; `pause` holds an update that may move on. A promotion passes an inconclusive step, and runs any other analysis again. Then close the gap between the conditions, or mend the image.',
     sound:
       'An inconclusive run that someone has already answered; a metric without conditions, which is a gate by design.',
   },
@@ -84,20 +103,13 @@ export const analysisInconclusive: Check = {
     const read = attempt(() => undecidedRunsOf(subject));
     if (read.state === 'unread') yield read;
     const runs = knownAll(read);
-    for (const run of runs) {
-      const readings = decisiveReadingsOf(run);
-      const isGate = (reading: Reading): boolean => !describeConditions(reading) && !lastMessageOf(reading);
-      const byDesign = readings.length > 0 && readings.every(isGate);
-      yield byDesign
-        ? { ...findingOn(run), severity: 'info', impact: undefined, fix: { summary: DECIDE } }
-        : findingOn(run);
-    }
+    for (const run of runs) yield findingOn(subject, run);
     if (runs.length > 0) return;
     yield {
       severity: 'warning',
       object: subject.ref,
       summary: `Rollout/${subject.name} is paused by an inconclusive analysis, whose run is gone or could not be read`,
-      fix: { summary: DECIDE },
+      fix: { summary: 'Promote or abort.' },
     };
   },
 };
