@@ -18,7 +18,7 @@ function gravity({ severity, impact }: Diagnosed): number {
 
 /** Links each symptom to its cause, and orders the findings: gravest chain first, each cause ahead of its symptoms. */
 export function traceCauses(reported: Reported[], checks: Check[]): Diagnosed[] {
-  const findings = withKeys(reported);
+  const findings = withKeys(reported).sort((a, b) => Number(b.confirmed ?? false) - Number(a.confirmed ?? false));
   const causes = (cause: Diagnosed, symptom: Diagnosed): boolean =>
     isAtLeast(cause.severity, symptom.severity) &&
     (checks.find(({ id }) => id === cause.id)?.explains ?? []).includes(symptom.id) &&

@@ -39,6 +39,8 @@ interface FindingBody {
   evidence?: string[];
   /** Narrows the check's `explains` to the symptoms that this finding really causes. */
   explains?: (symptom: Reported) => boolean;
+  /** The controller itself names this fault, so it is told ahead of others that are as grave. */
+  confirmed?: boolean;
   /** The cause lies outside this Rollout, so a report on many tells it once. Its words must not name the Rollout. */
   shared?: boolean;
   /** It may be no more than a pass in flight, so on a cluster it is reported only if a second read agrees. */

@@ -96,6 +96,7 @@ export function weigh(subject: Subject, faults: Fault[], { betweenObjects = fals
         `This began ${age} ago, so an apply may still be under way.`,
       );
     }
-    return fault === named[0] ? withEvidence(error, `The controller says: ${refusal.message}`, NOTHING_MOVES) : error;
+    if (fault !== named[0]) return error;
+    return withEvidence({ ...error, confirmed: true }, `The controller says: ${refusal.message}`, NOTHING_MOVES);
   });
 }

@@ -79,3 +79,9 @@ test('what could not be read is listed as such, and a manifest lacks nothing', a
   );
   expect(findingsIn(canary({ stableService: 'elsewhere' }), service('other'))).toEqual([]);
 });
+
+test('comes ahead of other faults of the spec when it is the one that the controller names', async () => {
+  const scene = lacking('checks');
+  Object.assign(scene.rollout.spec.strategy.canary, { maxSurge: 0, maxUnavailable: 0 });
+  expect((await scene.diagnose()).findings.map(({ id }) => id)).toEqual([ID, 'invalid-spec']);
+});
