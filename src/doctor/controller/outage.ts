@@ -66,7 +66,7 @@ function podOutageOf(snapshot: Snapshot, installation: Installation): Outage | u
   return { cause: 'no-pod', what: `has had no pod available for ${formatSpan(lasted)}`, evidence: [] };
 }
 
-function describeLapse(lease: Lease, now: number): string {
+export function describeLapse(lease: Lease, now: number): string {
   const renewal = renewalOf(lease) ?? now;
   return `${refLabel(lease)} was last renewed ${formatSpan(now - renewal)} ago, at ${formatTime(renewal)}`;
 }

@@ -108,3 +108,14 @@ test('a full promotion that nobody acts on is an error', async () => {
   scene.rollout.status.promoteFull = true;
   expect(await scene.findings(ID)).toMatchObject([{ impact: 'stuck' }]);
 });
+
+test.each([
+  ['has lapsed', 70, ['Lease']],
+  ['is fresh', 1, []],
+  ['lapsed before the last status was written', 9000, []],
+])('with no Deployment to read, judges by a Lease that %s', async (_, renewed, blamed) => {
+  const scene = edited();
+  addController(scene).lease.spec.renewTime = scene.ago(renewed);
+  const findings = await scene.remove('Deployment').findings(ID);
+  expect(findings.map(({ object }) => object.kind)).toEqual(blamed);
+});

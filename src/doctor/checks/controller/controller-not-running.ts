@@ -1,15 +1,15 @@
 import { refLabel, refOf } from '../../../model/object.js';
-import { known, needAll, type Unread, unread } from '../../../model/read.js';
+import { known, knownAll, needAll, type Unread, unread } from '../../../model/read.js';
 import { MINUTE } from '../../../model/time.js';
 import { podStatusOf } from '../../../rollout/pod-status.js';
 import type { Subject } from '../../../rollout/subject.js';
 import type { Check, Finding, Fix } from '../../check.js';
 import { type Controller, controllerLabel, controllersOf } from '../../controller/controllers.js';
 import { arrearsOf, describeArrears, gravityFor, lastStatusTimeOf } from '../../controller/demand.js';
-import { leasesFor, stateOf } from '../../controller/lease.js';
+import { type Lease, lapseOf, leasesFor, stateOf } from '../../controller/lease.js';
 import { logOfPod } from '../../controller/log.js';
 import { isFatal } from '../../controller/log-lines.js';
-import { type Outage, outageOf } from '../../controller/outage.js';
+import { describeLapse, type Outage, outageOf } from '../../controller/outage.js';
 import { logsStep, restartStep } from '../../controller/steps.js';
 import { SYMPTOMS_OF_NEGLECT } from '../../controller/symptoms.js';
 
@@ -76,6 +76,29 @@ function* withoutDeployment(subject: Subject): Iterable<Finding | Unread> {
   };
 }
 
+/** Where Deployments cannot be read, a Lease that has lapsed while the Rollout waits still tells. */
+function* byLeaseAlone(subject: Subject): Iterable<Finding> {
+  const arrears = arrearsOf(subject);
+  if (!arrears || (arrears.age ?? 0) < MINUTE) return;
+  const leases = knownAll(leasesFor(subject));
+  const [lease] = leases;
+  const lastStatus = lastStatusTimeOf(subject.rollout) ?? 0;
+  const isDead = (each: Lease): boolean =>
+    stateOf(each, subject.snapshot) === 'lapsed' && lastStatus <= (lapseOf(each) ?? 0);
+  if (!lease || !leases.every(isDead)) return;
+  yield {
+    ...gravityFor(subject),
+    object: refOf(lease),
+    summary: `The controller is not running: nothing renews ${refLabel(lease)} in ${lease.metadata.namespace}`,
+    headline: 'the controller is not running (nothing renews its leader Lease)',
+    evidence: [describeLapse(lease, subject.now), describeArrears(arrears)],
+    fix: {
+      summary: 'Start the controller, or install it again if its Deployment is gone.',
+      steps: [{ kubectl: ['get', 'deployments.apps,pods'], namespace: lease.metadata.namespace }],
+    },
+  };
+}
+
 export const controllerNotRunning: Check = {
   id: 'controller-not-running',
   doc: {
@@ -88,7 +111,9 @@ export const controllerNotRunning: Check = {
   },
   explains: SYMPTOMS_OF_NEGLECT,
   *run(subject) {
-    const controllers = needAll(controllersOf(subject));
+    const read = controllersOf(subject);
+    if (read.state === 'unread' && read.cause !== 'pending') yield* byLeaseAlone(subject);
+    const controllers = needAll(read);
     if (controllers.length === 0) return yield* withoutDeployment(subject);
     const covering = controllers.filter(({ covers }) => covers);
     const outages = covering.map((controller) => outageOf(subject.snapshot, controller));
