@@ -1,6 +1,7 @@
 import { isLive } from '../model/object.js';
 import { count, percent } from '../model/wording.js';
 import { isUpdating, revisionOf } from '../rollout/revisions.js';
+import { currentStepOf } from '../rollout/steps.js';
 import type { Subject } from '../rollout/subject.js';
 import type { Ledger } from '../traffic/ledger.js';
 import { type Motion, motionOf } from './motion.js';
@@ -47,9 +48,14 @@ function exposureOf({ rollout }: Subject, { exposure, rows }: Ledger, { verdict,
   if (!isUpdating(rollout) || exposure === null || (verdict === 'misrouted' && detail.includes('%'))) return '';
   const revision = `revision ${revisionOf(rollout)}`;
   const who = detail.startsWith(`${revision} `) ? 'it' : revision;
-  if (exposure > 0) return `; ${who} gets ${percent(exposure)} of requests`;
+  // The ledger does not count an experiment's pods as the new revision, though they may run its template.
+  const lead =
+    rollout.status?.canary?.currentExperiment && currentStepOf(rollout)?.experiment
+      ? `; outside the experiment, ${who}`
+      : `; ${who}`;
+  if (exposure > 0) return `${lead} gets ${percent(exposure)} of requests`;
   const special = rows.find(({ purpose, effective }) => purpose !== 'split' && effective);
-  return `; ${who} gets ${special ? `only the requests of its ${special.purpose} route` : 'no requests'}`;
+  return `${lead} gets ${special ? `only the requests of its ${special.purpose} route` : 'no requests'}`;
 }
 
 export function judge(

@@ -52,7 +52,7 @@ function fixOf(subject: Subject, crew: Crew, { remedy, inspect = [] }: Account, 
       steps: [...inspect, { rollouts: ['promote', name, '--full'] }],
     };
   }
-  if (open && crew.role === 'current' && stable?.status?.readyReplicas) {
+  if (open && (crew.role === 'current' || crew.role === 'experiment') && stable?.status?.readyReplicas) {
     return {
       summary: `${remedy} To go back to revision ${revisionOf(stable)} meanwhile, abort.`,
       steps: [...inspect, { rollouts: ['abort', name] }],

@@ -72,5 +72,5 @@ export function lastWarningAbout(subject: Subject, owner: KubeObject): string | 
   const ofPods = subject.snapshot.memo(podWarningsByOwner, owner.metadata.namespace).get(owner.metadata.name) ?? [];
   const ofOwner = knownAll(subject.eventsOf(owner)).filter(({ type }) => type === 'Warning');
   const last = [...ofPods, ...ofOwner].sort((a, b) => eventTime(a) - eventTime(b)).at(-1);
-  return last && oneLine(last.message);
+  return last && oneLine(lines(last.reason, last.message).join(': '));
 }

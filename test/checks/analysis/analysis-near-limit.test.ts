@@ -15,6 +15,8 @@ test('counts errors in a row, and failures, against their limits', async () => {
   Object.assign(resultOf(scene), { consecutiveError: 0, failed: 1 });
   scene.one('AnalysisRun').spec.metrics[0].failureLimit = 2;
   expect((await only(scene, ID)).summary).toContain('1 failed measurement, with 2 allowed');
+  Object.assign(resultOf(scene).measurements[0], { phase: 'Failed', value: '[0.5]' });
+  expect((await only(scene, ID)).evidence.at(-1)).toMatch(/: 0\.5 \(failed\)$/);
 });
 
 test('is silent on an error that has passed, and on a dry run', async () => {

@@ -20,3 +20,9 @@ test('is silent with a duration or a required analysis', async () => {
   scene.one('Experiment').spec.analyses = [{ requiredForCompletion: true }];
   expect(await alarms(scene)).toEqual([]);
 });
+
+test("the verdict makes no claim about the requests that an experiment's pods get", async () => {
+  expect((await stuck('experiment-running').diagnose()).summary).toMatch(
+    /outside the experiment, revision 2 gets no requests/,
+  );
+});

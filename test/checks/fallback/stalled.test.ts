@@ -71,3 +71,11 @@ test('does not date a promotion, or an edit that left no time, by what came befo
   edited.rollout.metadata.managedFields.push({ manager: 'ci', time: edited.ago(90), fieldsV1: { 'f:spec': {} } });
   expect((await only(edited, ID)).summary).toContain('for 90s, though the controller has not taken up its last edit');
 });
+
+test('does not rule out analysis at a step whose run was never created', async () => {
+  const scene = stuck('analysis-argument-cannot-be-resolved');
+  scene.rollout.spec.strategy.canary.steps[1].analysis.args = [{ name: 'version', value: '2' }];
+  const { evidence } = await only(scene.later(60), ID);
+  expect(evidence[0]).toMatch(/AnalysisRun has not been created/);
+  expect(evidence.at(-1)).toMatch(/^Ruled out: (?!.*analysis)/);
+});

@@ -15,7 +15,7 @@ test('blames the Deployment', async () => {
 test('is info when nobody asked for it to be drained', async () => {
   const scene = doubled();
   scene.rollout.spec.workloadRef.scaleDown = 'never';
-  expect((await only(scene, ID)).severity).toBe('info');
+  expect(await only(scene, ID)).toMatchObject({ severity: 'info', fix: { steps: [] } });
 });
 
 test('is silent once drained, and during the migration', async () => {

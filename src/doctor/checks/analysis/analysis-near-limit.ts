@@ -29,13 +29,14 @@ export const analysisNearLimit: Check = {
         const tally = tallyOf(reading);
         if (!tally || reading.result.dryRun || reading.result.phase !== 'Running') continue;
         const conditions = describeConditions(reading);
+        const measurements = reading.measurements.filter(({ phase }) => phase === 'Failed');
         yield {
           severity: 'info',
           object: refOf(run),
           summary: `${refLabel(run)}: ${reading.name} has had ${tally}`,
           evidence: reading.result.consecutiveError
             ? lines(lastMessageOf(reading))
-            : lines(conditions && `${reading.name} ${conditions}.`, describeValues(reading)),
+            : lines(conditions && `${reading.name} ${conditions}.`, describeValues({ ...reading, measurements })),
         };
       }
     }

@@ -57,7 +57,9 @@ function accountOf(message: string): Omit<Account, 'evidence'> {
   }
   return {
     predicate: `cannot create pods: ${webhook ? `webhook ${webhook} refuses them` : oneLine(message, 100)}`,
-    remedy: 'Create what the message says is missing, or make the pod template comply.',
+    remedy: /not found/.test(message)
+      ? 'Create what is missing, or correct its name.'
+      : 'Make the pod template comply.',
   };
 }
 

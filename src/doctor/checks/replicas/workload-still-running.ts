@@ -39,7 +39,8 @@ export const workloadStillRunning: Check = {
       ),
       fix: {
         summary: `${autoscaler ? 'Aim the autoscaler at the Rollout. ' : ''}Set the Deployment's replicas to 0, in Git too, if the Rollout's pods can carry the load.`,
-        steps: [{ kubectl: ['scale', `deployments.apps/${name}`, '--replicas=0'] }],
+        // With `never`, the Deployment may be what serves, so there is nothing to paste.
+        steps: meant ? [] : [{ kubectl: ['scale', `deployments.apps/${name}`, '--replicas=0'] }],
       },
     };
   },
