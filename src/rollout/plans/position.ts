@@ -49,8 +49,11 @@ export function invalidityOf({ status }: Rollout): string | undefined {
 export function hasUnseenTemplate(rollout: Rollout, snapshot: Snapshot): boolean | undefined {
   const subject = new Subject(rollout, snapshot);
   const isCurrent = isSpecObserved(rollout, snapshot) && invalidityOf(rollout) === undefined;
-  if (isCurrent && !hasPartialStatus(subject)) return false;
-  const [workload, replicaSet] = [known(subject.workload), known(subject.newReplicaSet)];
+  const replicaSet = known(subject.newReplicaSet);
+  // After a change of both replicas and template, only this shows that the status is still the last revision's.
+  const isRenumbered = replicaSet && revisionOf(replicaSet) < revisionOf(rollout);
+  if (isCurrent && !isRenumbered && !hasPartialStatus(subject)) return false;
+  const workload = known(subject.workload);
   if (workload && replicaSet) return !isSameTemplate(workload.template, revisionTemplateOf(replicaSet));
   return isCurrent ? false : undefined;
 }

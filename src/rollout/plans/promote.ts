@@ -7,7 +7,7 @@ import { currentStepOf, describeStep, maxWeightOf, stepIndexOf, stepsOf } from '
 import { pauseWarnings, planResume } from './pause.js';
 import { type Advice, type Plan, Refusal, type Unchanged, type Write } from './plan.js';
 import { behind, hasUnseenTemplate, positionOf, refuseIfInvalid, updateOf } from './position.js';
-import { andResume, isPromotionPending, jumpTo, passHold, planFullPromotion, unchanged } from './promotions.js';
+import { isPromotionPending, jumpTo, passHold, planFullPromotion, unchanged } from './promotions.js';
 
 /** How far to go: past a pause, past the current step, past all steps, or straight to stable without analysis. */
 export type Reach = 'pause' | 'step' | 'all-steps' | 'full';
@@ -75,7 +75,7 @@ function planPromotion(rollout: Rollout, snapshot: Snapshot, reach: Reach): Plan
     return unchanged(rollout, 'it has just been promoted, and the controller has not acted on that yet');
   }
   if (skips) return skip(rollout, reach);
-  return controllerHoldOf(rollout) ? andResume(rollout, passHold(rollout)) : withoutHold(rollout);
+  return controllerHoldOf(rollout) ? passHold(rollout) : withoutHold(rollout);
 }
 
 export function promote(reach: Reach): Write<Rollout> {

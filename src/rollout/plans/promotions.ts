@@ -1,13 +1,17 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { Rollout } from '../../model/kinds/rollout.js';
 import type { KubeObject } from '../../model/object.js';
 import { count } from '../../model/wording.js';
-import { controllerHoldOf } from '../hold.js';
+import { controllerHoldOf, holdOf } from '../hold.js';
 import { isPromoted, revisionOf } from '../revisions.js';
 import { currentStepOf, describeStep, maxWeightOf, stepIndexOf, stepsOf } from '../steps.js';
 import { ifUntouched } from './guards.js';
 import { pausedPatch, planResume } from './pause.js';
 import { type Change, type Observed, type Plan, Refusal, type Unchanged } from './plan.js';
-import { refuseIfSuperseded, statusPatch } from './position.js';
+import { isSpecObserved, positionOf, refuseIfSuperseded, statusPatch, updateOf } from './position.js';
+
+const LIFTED = { pauseConditions: null };
+const RESUMED_TOO = 'The manual pause is lifted too.';
 
 /** `controllerPause` without a condition is how the controller learns of a promotion; it then takes the step itself. */
 export function isPromotionPending({ status }: Rollout): boolean {
@@ -42,17 +46,56 @@ function hasMovedOn(planned: Rollout, now: Rollout): boolean {
   return stepIndexOf(now) > stepIndexOf(planned) || pausedSince(now) !== pausedSince(planned);
 }
 
-function liftPause(rollout: Rollout, effect: string): Change<Rollout> {
+/** The controller has seen the promotion, and has dropped it: it does so if a manual pause came first. */
+function isDropped(planned: Rollout, now: Rollout): boolean {
+  if (controllerHoldOf(planned)?.type === 'inconclusive') return false;
+  if (currentStepOf(planned)) return stepIndexOf(now) === stepIndexOf(planned);
+  const { activeSelector, scaleUpPreviewCheckPoint } = now.status?.blueGreen ?? {};
+  const isPast = activeSelector === now.status?.currentPodHash || scaleUpPreviewCheckPoint;
+  return !isPast && holdOf(now) !== undefined;
+}
+
+function clearPause(rollout: Rollout, effect: string): Change<Rollout> {
   return {
-    patch: ifUntouched(statusPatch(rollout, { pauseConditions: null }), rollout),
+    patch: ifUntouched(statusPatch(rollout, LIFTED), rollout),
     effect,
     landed: (now) => hasMovedOn(rollout, now),
-    observed: whileUnderWay(rollout, (now) => !isPromotionPending(now)),
+    observed: whileUnderWay(rollout, (now) => {
+      if (isPromotionPending(now)) return false;
+      if (!isDropped(rollout, now)) return true;
+      throw new Refusal(`the controller dropped the promotion, and it is still at ${positionOf(now)}`, [
+        ['Promote it again', ['promote', now.metadata.name]],
+      ]);
+    }),
+  };
+}
+
+/** The controller forgets a lifted pause while a manual one holds, so that one has to go first. */
+function liftPause(rollout: Rollout, effect: string): Change<Rollout> {
+  if (!rollout.spec?.paused) return clearPause(rollout, effect);
+  const { name } = rollout.metadata;
+  return {
+    patch: ifUntouched(pausedPatch(rollout, false), rollout),
+    effect: `${RESUMED_TOO} ${effect}`,
+    observed: isSpecObserved,
+    sequel: {
+      patch: statusPatch(rollout, LIFTED),
+      halfway: new Refusal(`rollout '${name}' was resumed, but not promoted`, [['See where it stands', ['get', name]]]),
+      plan(now, snapshot) {
+        refuseIfSuperseded(rollout, now);
+        if (now.status?.abort) throw new Refusal('it has been aborted since');
+        if (now.spec?.paused) throw new Refusal('someone paused it again');
+        if (!isDeepStrictEqual(updateOf(now, snapshot), updateOf(rollout, snapshot))) {
+          throw new Refusal('someone has edited it since');
+        }
+        return hasMovedOn(rollout, now) ? unchanged(now, 'that pause is over') : clearPause(now, effect);
+      },
+    },
   };
 }
 
 export function jumpTo(rollout: Rollout, index: number, passed: string): Change<Rollout> {
-  const status = { pauseConditions: null, controllerPause: false, currentStepIndex: index };
+  const status = { ...LIFTED, controllerPause: false, currentStepIndex: index };
   return {
     patch: ifUntouched(statusPatch(rollout, status), rollout),
     effect: `Revision ${revisionOf(rollout)} ${passed}. ${stepsAhead(rollout, index)}`,
@@ -66,12 +109,12 @@ export function jumpTo(rollout: Rollout, index: number, passed: string): Change<
 }
 
 /** Lifts a manual pause as well, after the status patch. */
-export function andResume(rollout: Rollout, change: Change<Rollout>): Change<Rollout> {
+function andResume(rollout: Rollout, change: Change<Rollout>): Change<Rollout> {
   if (!rollout.spec?.paused) return change;
   const { name } = rollout.metadata;
   return {
     ...change,
-    effect: `The manual pause is lifted too. ${change.effect}`,
+    effect: `${RESUMED_TOO} ${change.effect}`,
     sequel: {
       patch: pausedPatch(rollout, false),
       halfway: new Refusal(`rollout '${name}' was promoted, but is still paused by hand`, [
@@ -115,7 +158,9 @@ export function passHold(rollout: Rollout): Change<Rollout> {
   const isOfStep =
     canary?.currentStepAnalysisRunStatus?.status === 'Inconclusive' ||
     pauseConditions.some(({ reason }) => reason === 'InconclusiveExperiment');
-  if (isOfStep && currentStepOf(rollout)) return jumpTo(rollout, next, `passes the inconclusive step ${next - 1}`);
+  if (isOfStep && currentStepOf(rollout)) {
+    return andResume(rollout, jumpTo(rollout, next, `passes the inconclusive step ${next - 1}`));
+  }
   // The controller takes the end of any pause of its own for the end of a pause step.
   const ahead = stepsAhead(rollout, currentStepOf(rollout)?.pause ? next : next - 1);
   return rollout.spec?.strategy?.blueGreen

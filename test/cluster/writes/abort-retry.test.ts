@@ -27,7 +27,7 @@ test('abort refuses a rollback inside the window, and not an update that has one
   await until(() => Date.now() > Date.parse(metadata.creationTimestamp) + 1100);
   await shop.addReplicaSet(2);
   expect(await shop.do('abort shop')).toMatchObject({ code: 1, stderr: expect.stringContaining('rollbackWindow') });
-  await shop.setStatus({ stableRS: 'h3', currentPodHash: 'h2' });
+  await shop.observe(2, { stableRS: 'h3' });
   expect((await shop.do('abort shop')).code).toBe(0);
 });
 

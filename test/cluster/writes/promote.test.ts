@@ -104,6 +104,35 @@ test('--full also lifts a manual pause', async () => {
   expect(await shop.now()).toMatchObject({ spec: { paused: false }, status: { promoteFull: true } });
 });
 
+test('lifts a manual pause before the gate, since the controller forgets a promotion under one', async () => {
+  const shop = await shopAt(AT_GATE, { paused: true });
+  expect((await shop.do('promote shop')).stdout).toBe("rollout 'shop' promoted\n");
+  expect(patchesOf(shop).map(({ url }) => url.pathname.endsWith('/status'))).toEqual([false, true]);
+  expect(await shop.status()).not.toHaveProperty('pauseConditions');
+});
+
+test.each([
+  ['canary', AT_GATE, {}],
+  ['blue-green', pausedFor('BlueGreenPause'), BLUE_GREEN],
+])('--wait fails if the controller drops the promotion of a %s', async (_, gate, spec) => {
+  const shop = await shopAt(gate, spec);
+  const waiting = shop.do('promote shop --wait');
+  await expect.poll(shop.status, { timeout: 30_000 }).not.toHaveProperty('pauseConditions');
+  await shop.setStatus(gate);
+  expect(await waiting).toMatchObject({ code: 1, stdout: '', stderr: expect.stringContaining('dropped') });
+});
+
+test("does not lift the last revision's gate, which stands for a moment under the new number", async () => {
+  const shop = await (await shopAt(AT_GATE)).withHistory();
+  await admin.patch(shop.stored, { spec: { replicas: 9, template: template(4) } });
+  await shop.observe(4, { currentPodHash: 'h3' });
+  expect(await shop.do('promote shop --if-revision 4')).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('has not caught up'),
+  });
+  expect(patchesOf(shop)).toEqual([]);
+});
+
 test('never plans the step again once its first patch has landed', async () => {
   const shop = await shopAt(AT_GATE, { paused: true });
   shop.proxy.intercept = async (call) => {
