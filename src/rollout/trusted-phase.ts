@@ -1,8 +1,10 @@
 import type { Rollout } from '../model/kinds/rollout.js';
 import { conditionOf } from '../model/object.js';
+import { known, knownAll } from '../model/read.js';
 import { timeOf } from '../model/time.js';
 import { type Phase, phaseOf, unobservedWriteOf } from './phase.js';
-import { desiredReplicasOf, isUpdating } from './revisions.js';
+import { isReady } from './pod-status.js';
+import { desiredReplicasOf, hashOf, isUpdating } from './revisions.js';
 import type { Subject } from './subject.js';
 
 const REASONS_THAT_NAME_A_REPLICA_SET = ['NewReplicaSetCreated', 'ReplicaSetUpdated', 'ProgressDeadlineExceeded'];
@@ -25,7 +27,21 @@ export function statusLagOf(subject: Subject): string | undefined {
   return unobservedWriteOf(subject) ?? (isInvalid ? undefined : partialStatusOf(rollout));
 }
 
-/** What else in the Rollout shows that a phase of Healthy is left over from before. */
+/** A blue-green restart is declared Healthy in the pass that evicts the last pod, which still counts as available. */
+function lacksRestartedPods(subject: Subject): boolean {
+  const { spec, status } = subject.rollout;
+  if (!spec?.restartAt || !spec.strategy?.blueGreen) return false;
+  const pods = knownAll(subject.selectedPods).filter((pod) => hashOf(pod) === status?.currentPodHash);
+  const serving = pods.filter((pod) => isReady(pod) && !pod.metadata.deletionTimestamp);
+  // The pods show the eviction first; only their ReplicaSet allows for `minReadySeconds`.
+  const counted = known(subject.newReplicaSet)?.status;
+  const desired = desiredReplicasOf(subject.rollout);
+  return (
+    (pods.length > 0 && serving.length < desired) || Boolean(counted && (counted.availableReplicas ?? 0) < desired)
+  );
+}
+
+/** What else shows that a phase of Healthy is left over from before. */
 function doubtOfHealth(subject: Subject): string | undefined {
   const { rollout } = subject;
   const { spec = {}, status = {} } = rollout;
@@ -33,6 +49,7 @@ function doubtOfHealth(subject: Subject): string | undefined {
   if (status.abort) return 'waiting for abort to be observed';
   if (isUpdating(rollout)) return 'waiting for the new revision to become stable';
   if ((timeOf(spec.restartAt) ?? 0) > (timeOf(status.restartedAt) ?? 0)) return 'rollout is restarting';
+  if (lacksRestartedPods(subject)) return 'waiting for the restarted pods';
   // A change of both replicas and template is scaled first, under the old revision's status.
   const isScaling = status.updatedReplicas !== undefined && status.updatedReplicas !== desiredReplicasOf(rollout);
   return isScaling ? 'waiting for scaling to finish' : undefined;

@@ -124,8 +124,30 @@ test('a running analysis survives promote, pause and resume, and ends only when 
 
   await shop.run(`set image shop app=${V3} --wait`);
   await eventually(run).toMatchObject({ status: 'Running' });
-  expect((await shop.run(`terminate ar ${(await run()).name} --wait`)).stderr).toContain('takes that for a pass');
+  expect((await shop.run(`terminate ar ${(await run()).name} --wait`)).stderr).toContain('may take that for a pass');
   await shop.await('paused');
+});
+
+test.each([
+  ['canary', GATED],
+  ['blue-green', BLUE_GREEN],
+])('one promote takes a %s through a gate at which it was also paused by hand', async (_, strategy) => {
+  const shop = await namespace();
+  await shop.deploy(strategy);
+  await shop.toGate(V2);
+  await shop.run('pause shop --wait');
+  await shop.run('promote shop --wait');
+  await shop.await();
+  expect(await shop.stableImage()).toBe(V2);
+});
+
+test('status outlasts the restart of a blue-green Rollout', async () => {
+  const shop = await namespace();
+  await shop.deploy(BLUE_GREEN, { replicas: 1, minReadySeconds: 3 });
+  await shop.run('restart shop --in 3s');
+  await shop.await();
+  const [{ status }] = await shop.replicaSets();
+  expect(status.availableReplicas).toBe(1);
 });
 
 test('a terminated Experiment runs again', async () => {

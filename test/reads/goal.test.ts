@@ -84,6 +84,20 @@ describe('a status that describes the past ends nothing', () => {
     expect(await results(sights, { wanted: 'paused', others })).toBe('pending reached');
   });
 
+  test('a blue-green restart whose last pod has only just been evicted', async () => {
+    const spec = { restartAt: TIME, strategy: { blueGreen: {} }, selector: { matchLabels: { app: 'shop' } } };
+    const sight = { ...HEALTHY, spec, restartedAt: TIME };
+    const pod = (name, metadata = {}) => ({
+      apiVersion: 'v1',
+      kind: 'Pod',
+      metadata: { name, labels: { app: 'shop', 'rollouts-pod-template-hash': 'h2' }, ...metadata },
+      status: { conditions: [{ type: 'Ready', status: 'True' }] },
+    });
+    const others = [pod('new'), pod('old', { deletionTimestamp: TIME })];
+    expect(await results([sight], { others })).toBe('pending');
+    expect(await results([sight], { others: [...others, pod('newer')] })).toBe('reached');
+  });
+
   test("but the revision's own deadline does", async () => {
     const sight = { phase: 'Degraded', ...progress('ProgressDeadlineExceeded', 'ReplicaSet "shop-h2" has') };
     expect(await results([sight])).toBe('degraded');
