@@ -31,8 +31,9 @@ function planTermination(kind: Kind, run: Run): Plan<Run> {
   const owner = owningRolloutOf(run);
   return {
     patch: patchOf(kind, run, TERMINATED),
-    effect: 'It ends early, and counts as Successful unless it has already failed.',
-    warnings: owner ? [`rollout '${owner}' takes that for a pass and may go on; to stop the update, abort it`] : [],
+    effect:
+      'It ends early, and counts as Successful unless it has already failed. A Job that is cut short may make it Inconclusive.',
+    warnings: owner ? [`rollout '${owner}' may take that for a pass and go on; to stop the update, abort it`] : [],
     observed: hasEnded,
   };
 }

@@ -10,14 +10,14 @@ const runsOf = ({ namespace }) => admin.list(ARGO, 'AnalysisRun', namespace);
 test.each([
   ['AnalysisRun', 'ar', 'analysisRun'],
   ['Experiment', 'experiments', 'experiment'],
-])('terminate ends an %s, and warns that its Rollout goes on', async (kind, word, noun) => {
+])('terminate ends an %s, and warns that its Rollout may go on', async (kind, word, noun) => {
   const shop = await shopAt(IN_ANALYSIS);
   const run = await shop.own(object(kind, 'live', { status: { phase: 'Running' } }), 3);
   await shop.create(object(kind, 'over', { status: { phase: 'Failed' } }));
   expect(await shop.do(`terminate ${word} live over`)).toMatchObject({
     code: 0,
     stdout: `${noun} 'live' terminated\n${noun} 'over' unchanged: it has already ended as Failed\n`,
-    stderr: expect.stringContaining("rollout 'shop' takes that for a pass"),
+    stderr: expect.stringContaining("rollout 'shop' may take that for a pass"),
   });
   expect((await admin.get(run)).spec.terminate).toBe(true);
   expect(patchesOf(shop)).toHaveLength(1);
