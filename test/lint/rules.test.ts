@@ -36,6 +36,8 @@ describe('unknown-field', () => {
       'The fields here are canary, blueGreen',
     ],
     [`${CONTAINER}.readynessProbe`, container({ readynessProbe: {} }), '"readinessProbe"'],
+    [`${CONTAINER}.livenessProbe.httpget`, container({ livenessProbe: { httpget: { port: 80 } } }), '"httpGet"'],
+    [`${CONTAINER}.envFrom[0].configmapRef`, container({ envFrom: [{ configmapRef: {} }] }), '"configMapRef"'],
     [`${CONTAINER}.nodeSelector`, container({ nodeSelector: {} }), 'belongs under spec.template.spec'],
     ['spec.metrics[0].provider.promethus', measuring({ provider: { promethus: {} } }), '"prometheus"'],
     ['metadata.lables', { ...rollout(), metadata: { name: 'web', lables: {} } }, '"labels"'],
@@ -75,12 +77,41 @@ describe('invalid-value', () => {
       'quantity',
     ],
     [`${CANARY}.trafficRouting.alb.servicePort`, routed({ alb: { ingress: 'web' } }), 'requires'],
+    [`${CONTAINER}.image`, container({ image: 'web:' }), 'tag'],
+    [`${CONTAINER}.imagePullPolicy`, container({ imagePullPolicy: 'always' }), 'Always'],
+    [
+      `${CONTAINER}.resources.requests.memory`,
+      container({ resources: { requests: { memory: '1025Mi' }, limits: { memory: '1Gi' } } }),
+      'raise the limit',
+    ],
+    [
+      `${CONTAINER}.volumeMounts[0].name`,
+      rollout({
+        template: pods({ volumeMounts: [{ name: 'confg', mountPath: '/c' }] }, { volumes: [{ name: 'config' }] }),
+      }),
+      '"config"',
+    ],
+    [`${CONTAINER}.env[0]`, container({ env: [{ name: 'A', value: 'a', valueFrom: { fieldRef: {} } }] }), 'Remove one'],
+    [`${CONTAINER}.startupProbe`, container({ startupProbe: { exec: {}, grpc: {} } }), 'exactly one'],
+    [`${CONTAINER}.readinessProbe`, container({ readinessProbe: { periodSeconds: 5 } }), 'exactly one'],
     ['spec.metrics[0].interval', measuring({ interval: '5' }), 'duration'],
     ['metadata.name', { ...rollout(), metadata: {} }, 'name'],
     ['metadata.name', rollout({}, 'Web_1'), 'lower-case'],
     ['spec', { ...rollout(), spec: undefined }, 'requires'],
   ])('%s, and nothing that follows from it', (field, object, advice) => {
     expect(told(object)).toEqual([['invalid-value', field, expect.stringContaining(advice)]]);
+  });
+
+  test('allows what a chart leaves blank, and a request that equals its limit', () => {
+    const fields = {
+      imagePullPolicy: '',
+      resources: { requests: { cpu: '1000m', memory: '1Gi' }, limits: { cpu: 1, memory: null } },
+      env: [{ name: 'A', value: '', valueFrom: { fieldRef: {} } }],
+      livenessProbe: { httpGet: null, tcpSocket: { port: 80 } },
+      startupProbe: null,
+      volumeMounts: [{ name: 'config', mountPath: '/c' }],
+    };
+    expect(told(rollout({ template: pods(fields, { volumes: [{ name: 'config' }] }) }))).toEqual([]);
   });
 
   test('allows a placeholder, an empty optional field and a generated name', () => {

@@ -54,6 +54,11 @@ export function oneOf(...values: string[]): FieldType {
   return textLike(`one of ${values.join(', ')}`, (value) => values.includes(value));
 }
 
+/** Empty text asks for the default. */
+export function orBlank(type: FieldType): FieldType {
+  return type.is === 'scalar' ? scalar(type.expected, (value) => value === '' || type.fits(value)) : type;
+}
+
 export function listOf(of: FieldType): FieldType {
   return { is: 'list', of };
 }

@@ -2,6 +2,8 @@ import { isRecord } from '../../model/shape.js';
 import { fault } from '../validation/fault.js';
 import type { FieldType } from './field-type.js';
 import { childField, fieldsOf, isRolloutsObject, type Visit } from './field-walk.js';
+import { podSpecFaults } from './pod-faults.js';
+import { podSpec } from './pod-fields.js';
 import type { LintFault, LintRule } from './rule.js';
 
 function expectationOf(type: FieldType): { expected: string; fits(value: unknown): boolean } {
@@ -38,6 +40,7 @@ function* faultsOf(visit: Visit): Iterable<LintFault> {
       const missing = childField(visit, name);
       yield { field: missing, says: 'is missing', remedy: 'Add it: the API server requires it.', distorts: [missing] };
     }
+    if (type === podSpec) yield* podSpecFaults(field, value);
   }
 }
 
@@ -51,9 +54,9 @@ function* nameFaults({ name, generateName }: Record<string, unknown>): Iterable<
 export const invalidValue: LintRule = {
   id: 'invalid-value',
   doc: {
-    title: 'A value has the wrong type, or a required one is missing',
+    title: 'A value is invalid, or a required one is missing',
     fault:
-      'A field holds text for a number, a mapping for a list, a malformed duration or quantity, or a word that is not among its choices; or a required field is missing. The API server refuses most of these. It stores the rest, and the controller then drops the value or fails on it.',
+      'A field holds text for a number, a mapping for a list, a malformed duration or quantity, or a word that is not among its choices; or a required field is missing. Or a container has an image without its tag, a request above its limit, a mount without a volume, a variable with two sources, or a probe without exactly one handler. The API server refuses some of these. It stores the rest, and the controller then drops the value or fails on it.',
     remedy: 'Correct the value. YAML needs quotes around text that looks like a number or a boolean.',
     sound: 'An `{{args.NAME}}` placeholder in an analysis template. An optional field with no value.',
   },

@@ -3,8 +3,11 @@ import {
   freeForm,
   growing,
   integer,
+  integerOrText,
   listOf,
   mapOf,
+  oneOf,
+  orBlank,
   quantity,
   record,
   text,
@@ -28,18 +31,39 @@ export const selector = record({
   matchExpressions: listOf(record({ 'key! operator!': text, values: texts })),
 });
 
+const probe = growing({
+  httpGet: growing({ 'path host scheme': text, 'port!': integerOrText, httpHeaders: listOf(freeForm) }),
+  'tcpSocket grpc exec': freeForm,
+  'initialDelaySeconds periodSeconds timeoutSeconds terminationGracePeriodSeconds': integer,
+  'successThreshold failureThreshold': integer,
+});
+
+const volumeMount = growing({
+  'name! mountPath! subPath subPathExpr mountPropagation recursiveReadOnly': text,
+  readOnly: flag,
+});
+
 const container = growing({
-  'name! image imagePullPolicy workingDir restartPolicy terminationMessagePath terminationMessagePolicy': text,
+  imagePullPolicy: orBlank(oneOf('Always', 'IfNotPresent', 'Never')),
+  'name! image workingDir restartPolicy terminationMessagePath terminationMessagePolicy': text,
   'command args': texts,
   'stdin stdinOnce tty': flag,
   ports: listOf(record({ 'containerPort! hostPort': integer, 'name protocol hostIP': text })),
-  env: listOf(record({ 'name! value': text, valueFrom: freeForm })),
+  env: listOf(
+    record({
+      'name! value': text,
+      valueFrom: growing({ 'secretKeyRef configMapKeyRef fieldRef resourceFieldRef fileKeyRef': freeForm }),
+    }),
+  ),
   resources: record({ 'requests limits': mapOf(quantity), claims: listOf(freeForm) }),
-  'readinessProbe livenessProbe startupProbe lifecycle securityContext': freeForm,
-  'envFrom volumeMounts volumeDevices resizePolicy restartPolicyRules': listOf(freeForm),
+  'readinessProbe livenessProbe startupProbe': probe,
+  'lifecycle securityContext': freeForm,
+  volumeMounts: listOf(volumeMount),
+  envFrom: listOf(growing({ prefix: text, 'configMapRef secretRef': freeForm })),
+  'volumeDevices resizePolicy restartPolicyRules': listOf(freeForm),
 });
 
-const podSpec = growing({
+export const podSpec = growing({
   'containers! initContainers': listOf(container),
   'serviceAccountName serviceAccount nodeName restartPolicy priorityClassName runtimeClassName schedulerName': text,
   'hostname hostnameOverride subdomain dnsPolicy preemptionPolicy': text,
