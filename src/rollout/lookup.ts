@@ -31,7 +31,14 @@ function notFound(snapshot: Snapshot, kind: Kind, namespace: string, name: strin
   const near = nearest(name, names);
   if (near.length > 0)
     return new NotFoundError(`${message}\nDid you mean ${near.map((it) => `"${it}"`).join(' or ')}?`);
-  return new NotFoundError(names.length > 0 ? `${message}\nThere: ${enumerate(names, 5)}.` : message);
+  return new NotFoundError(
+    names.length > 0
+      ? `${message}\nThere ${names.length > 1 ? 'are' : 'is'} ${enumerate(
+          names.map((it) => `"${it}"`),
+          5,
+        )}.`
+      : message,
+  );
 }
 
 /** Files that hold none of a kind cannot say that one is missing, but the user is asking about the files. */

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { dump } from 'js-yaml';
 import { beforeAll, describe, expect, test } from 'vitest';
+import { parseText } from '../../src/source/files/parse.js';
 import { cli, scratchFile, scratchFolder } from '../support/cli.js';
 import { recording } from '../support/recordings.js';
 
@@ -54,6 +55,7 @@ describe('the same answer from', () => {
         ],
       }),
       'no managedFields': JSON.stringify(list, (key, value) => (key === 'managedFields' ? undefined : value)),
+      'a label that is repeated': yaml.replace(/^ +app: shop\n/gm, '$&$&'),
       'the same objects twice': `${yaml}---\n${yaml}`,
     }),
   )('%s', async (_, content) => expect(await doctorOn(content)).toEqual(clean));
@@ -76,6 +78,7 @@ describe('a file that cannot be used', () => {
   test.each([
     ['bad indentation', `${head}  name: a\n---\n${head}  name: b\n   oops: c\n`, /dump.yaml:10: not valid YAML/],
     ['objects without a separator', `${head}  name: a\n${head}  name: b\n`, /:5: .*need a line of ---/],
+    ['a key with two values', `${head}  name: a\n  name: b\n`, /:5: .*keep only the last/],
     ['broken JSON', '{"kind": "List", "items": []}\n{\n"a": [1 "b"]\n}', /:3: not valid JSON/],
     ['cut JSON', JSON.stringify(list).slice(0, 500), /:\d+: not valid YAML or JSON: unexpected end/],
     ['a Helm value', `${head}  name: {{ .Release.Name }}\n`, /:4: .*never rendered/],
@@ -144,4 +147,20 @@ test('yes and no are booleans, as kubectl reads them', async () => {
   const { objects, info } = recording('stuck/auto-promotion-timer-never-fires');
   const input = dump(objects).replace('autoPromotionEnabled: false', 'autoPromotionEnabled: no');
   expect((await cli(['doctor', '-f', '-', '--at', info.at], { input })).stdout).toContain('[auto-promotion-disabled]');
+});
+
+test('a number with a leading zero is octal, as kubectl reads it', () => {
+  const [{ value }] = parseText('- [0400, -010, 089, 0, 0o17, 0x1F, 1_000, 0.5, "0400"]');
+  expect(value).toEqual([[256, -8, 89, 0, 15, 31, 1000, 0.5, '0400']]);
+});
+
+test("a file that is not the controller's log is not taken for a quiet one without a word", async () => {
+  const warnings = async (log) =>
+    (await cli(['doctor', '-f', '-', '--controller-log', scratchFile('saved.log', log)], { input: yaml })).stderr;
+  expect(await warnings('Error from server (Forbidden): no\n')).toMatch(/^Warning: .*saved.log holds no line/);
+  expect(await warnings('banner\nlevel=info msg=started\n')).toBe('');
+});
+
+test('an unknown name is answered with those that exist', async () => {
+  expect((await cli(['get', 'payments', '-f', '-'], { input: yaml })).stderr).toContain('There is "shop".');
 });

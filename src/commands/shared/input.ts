@@ -75,7 +75,11 @@ export async function openInput(context: Context, flags: InputFlags, options?: R
   }
   const input = await openObjects(context, flags, options);
   if (flags.controllerLog === undefined) return input;
-  const { readText } = await import('../../source/files/paths.js');
+  const { displayName, readText } = await import('../../source/files/paths.js');
   const log = await readText(flags.controllerLog, context.process.stdin);
+  const { parseLogLine } = await import('../../doctor/controller/log-lines.js');
+  if (!log.split('\n').some(parseLogLine)) {
+    context.err.line(`Warning: ${displayName(flags.controllerLog)} holds no line of the controller's log`);
+  }
   return { ...input, source: withControllerLog(input.source, log), fresh: withControllerLog(input.fresh, log) };
 }

@@ -32,7 +32,20 @@ const OLD_BOOLEANS = new Type('!old-boolean', {
   resolve: (word: string) => /^([Yy](es)?|YES|[Nn]o?|NO|[Oo](n|ff)|ON|OFF)$/.test(word),
   construct: (word: string) => /^(y|on)/i.test(word),
 });
-const AS_KUBECTL_READS = { ...YAML_OPTIONS, schema: YAML_OPTIONS.schema.extend({ implicit: [OLD_BOOLEANS] }) };
+/** In YAML 1.1 a leading zero makes a number octal, as in `defaultMode: 0400`. This replaces the newer integers. */
+const OLD_INTEGERS = new Type('tag:yaml.org,2002:int', {
+  kind: 'scalar',
+  resolve: (word: string) => /^[-+]?(\d[\d_]*|0x[\da-fA-F]+|0o[0-7]+|0b[01]+)$/.test(word),
+  construct(word: string) {
+    const size = Number(word.replace(/[-+_]/g, '').replace(/^0(?=[0-7]+$)/, '0o'));
+    return word.startsWith('-') ? 0 - size : size;
+  },
+});
+const AS_KUBECTL_READS = {
+  ...YAML_OPTIONS,
+  schema: YAML_OPTIONS.schema.extend({ implicit: [OLD_BOOLEANS, OLD_INTEGERS] }),
+};
+const MOST_REPEATED_LINES = 100;
 
 function linesIn(text: string, end = text.length): number {
   let lines = 0;
@@ -55,15 +68,32 @@ function endsOfJsonValues(text: string): number[] | undefined {
   return depth === 0 && ends.length > 0 ? ends : undefined;
 }
 
-function parseYaml(text: string, line: number): unknown {
+/** Whether a line is a whole `key: value` that its mapping has had already, as where two helpers of a chart add a label. */
+function repeatsItself(lines: string[], at: number): boolean {
+  const line = lines[at] ?? '';
+  const indent = /^ +(?=[^\s-].*: +[^\s|>#&])/.exec(line)?.[0];
+  if (!indent || lines[at + 1]?.startsWith(`${indent} `)) return false;
+  const start = lines.findLastIndex((other, index) => index < at && other.trim() && !other.startsWith(indent));
+  return lines.slice(start + 1, at).includes(line);
+}
+
+function parseYaml(text: string, line: number, repeats = 0): unknown {
   try {
     return load(text, AS_KUBECTL_READS);
   } catch (error) {
     if (!(error instanceof YAMLException)) throw error;
     const action = TEMPLATE_ACTION.exec(text);
     if (action) throw new InputError(NOT_RENDERED, line + linesIn(text, action.index));
-    const advice = error.reason.startsWith('duplicated') ? '; objects in one file need a line of --- between them' : '';
-    throw new InputError(`not valid YAML or JSON: ${error.reason}${advice}`, line + (error.mark?.line ?? 0));
+    const { line: at = 0, column = 0 } = error.mark ?? {};
+    if (!error.reason.startsWith('duplicated'))
+      throw new InputError(`not valid YAML or JSON: ${error.reason}`, line + at);
+    const lines = text.split('\n');
+    if (repeats < MOST_REPEATED_LINES && repeatsItself(lines, at)) {
+      return parseYaml(lines.with(at, '').join('\n'), line, repeats + 1);
+    }
+    const advice =
+      column === 0 ? 'objects in one file need a line of --- between them' : 'kubectl would keep only the last';
+    throw new InputError(`not valid YAML or JSON: ${error.reason}; ${advice}`, line + at);
   }
 }
 
