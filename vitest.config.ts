@@ -5,6 +5,8 @@ const patience = { testTimeout: 120_000, hookTimeout: 180_000 };
 
 export default defineConfig({
   test: {
+    // Most tests wait on another process, so no core is held back.
+    maxWorkers: '100%',
     projects: [
       { test: { name: 'unit', include: ['test/**/*.test.ts'], exclude: ['test/{cluster,e2e}/**'], ...patience } },
       {

@@ -26,6 +26,7 @@ function freshCopy() {
     'scripts',
     'src',
     'schemas',
+    'examples',
   ];
   for (const path of sources) cpSync(join(ROOT, path), join(folder, path), { recursive: true });
   return folder;
