@@ -9,6 +9,7 @@ import type { Snapshot } from '../model/snapshot.js';
 import { stablePingPongOf } from '../rollout/revisions.js';
 import { canaryOf } from '../rollout/steps.js';
 import type { Subject } from '../rollout/subject.js';
+import { hasRouter } from './intent.js';
 import type { Side } from './route.js';
 
 /** The names of the Services for the two sides. A name is empty if the Rollout has no such Service. */
@@ -29,7 +30,9 @@ export function pairOf(rollout: Rollout): Pair {
   const { canary, blueGreen } = rollout.spec?.strategy ?? {};
   if (!canary) return { stable: blueGreen?.activeService ?? '', canary: blueGreen?.previewService ?? '' };
   const named = { stable: canary.stableService ?? '', canary: canary.canaryService ?? '' };
-  return named.stable || named.canary ? named : (pingPongPairOf(rollout) ?? named);
+  const { alb, istio, plugins } = canary.trafficRouting ?? {};
+  const unsupported = hasRouter(rollout) && !alb && !istio && !plugins;
+  return named.stable || named.canary || unsupported ? named : (pingPongPairOf(rollout) ?? named);
 }
 
 /** The Services in which the controller keeps a hash, by name. */

@@ -69,7 +69,15 @@ export function describeIntent(subject: Subject): string {
 export function consequenceOf(subject: Subject, way: Way | undefined): string | undefined {
   if (!way) return undefined;
   const { effective, unserved, route } = way;
-  const requests = route.router === 'unknown' ? 'requests' : `requests to ${refLabel(route.at.object)}`;
+  const othersDiffer = trafficOf(subject).ways.some(
+    (it) =>
+      it.sharing === 'weights' &&
+      objectKeyOf(it) === objectKeyOf(way) &&
+      !it.route.bypass &&
+      it.effective !== effective,
+  );
+  const entrance = `${refLabel(route.at.object)}${othersDiffer ? ` (${route.rule})` : ''}`;
+  const requests = route.router === 'unknown' ? 'requests' : `requests to ${entrance}`;
   if (unserved) return `${percent(unserved)} of ${requests} reach no pod`;
   if (effective === null || route.purpose !== 'split' || !differ(effective, intendedShareOf(subject))) return undefined;
   return `${percent(effective)} of ${requests} reach revision ${revisionOf(subject.rollout)}, but ${describeIntent(subject)}`;

@@ -10,6 +10,7 @@ import { stepRouteNamesOf, stepRoutesOf } from '../step-routes.js';
 import type { Finder, Survey } from '../survey.js';
 import { onlyChangesListener, parseAction, parseConditions, withWeights } from './alb/actions.js';
 import { failedDeploy, pathDefects, unmatchedStickiness } from './alb/defects.js';
+import { takenFromNeighbours } from './shared/defects.js';
 import {
   annotationAt,
   foreignClass,
@@ -248,6 +249,15 @@ function* readListener(listener: Listener): Iterable<Route | Defect> {
     .map((path) => ruleFor(listener, path));
   if (action === undefined) return;
   yield* stepNames.flatMap((name) => mains.map((main) => headerRoute(listener, name, main)));
+  for (const { at, service = '', ruleIndex } of paths.filter((path) => stepNames.includes(path.service ?? ''))) {
+    const later = others.filter((it) => it.ruleIndex === ruleIndex && it.pathType === 'ImplementationSpecific');
+    yield* takenFromNeighbours(
+      survey,
+      at,
+      service,
+      later.map((path) => ruleFor(listener, path)),
+    );
+  }
   yield* lackingPath(ingress, action);
   yield* unusableActions(
     listener,

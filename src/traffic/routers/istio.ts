@@ -1,10 +1,10 @@
-import { isLive, refLabel, refOf } from '../../model/object.js';
-import { enumerate } from '../../model/wording.js';
+import { refLabel, refOf } from '../../model/object.js';
 import { ANY_REQUEST, conditionsFrom, headerCondition, type Match, pathMatch } from '../match.js';
 import type { Backend, Defect, Place, Route, ServiceId, Side, Subset } from '../route.js';
 import type { Router } from '../router.js';
 import { stepRouteNamesOf, stepRoutesOf } from '../step-routes.js';
 import type { Finder, Survey } from '../survey.js';
+import { deletedDestinations, doomedSubsets } from './istio/deletions.js';
 import { gatewaysOf, meshOf, refusalsOf } from './istio/exposure.js';
 import {
   DESTINATION_RULES,
@@ -18,6 +18,7 @@ import {
   type VirtualService,
 } from './istio/kinds.js';
 import { drivenRules, type Selection, selectionsOf, validate } from './istio/selection.js';
+import { takenFromNeighbours } from './shared/defects.js';
 import { hostOfService, serviceOfHost } from './shared/hosts.js';
 import { weightsIn } from './shared/weights.js';
 
@@ -180,10 +181,7 @@ function* stepRouteDefects({ survey, object, selection }: Reading, routes: Route
   if (!selection) return;
   const rules = object.spec?.http ?? [];
   const main = drivenRules(survey, selection, 'http').find(({ rewrite }) => rewrite);
-  const neighbours = routes.filter(
-    ({ at, managed, backends }) =>
-      at.path[1] === 'http' && !managed && backends.length > 0 && !backends.some(({ service }) => survey.owns(service)),
-  );
+  const neighbours = routes.filter(({ at }) => at.path[1] === 'http');
   for (const { name, type } of stepRoutesOf(survey.rollout)) {
     const present = rules.find((rule) => rule.name === name);
     const at: Place = {
@@ -203,17 +201,7 @@ function* stepRouteDefects({ survey, object, selection }: Reading, routes: Route
         doubtful: !present,
       };
     }
-    if (present && type === 'header' && neighbours.length > 0) {
-      const services = enumerate([...new Set(neighbours.flatMap(({ backends }) => backends.map((it) => it.name)))]);
-      yield {
-        type: 'step-route',
-        at,
-        summary: `the header route "${name}" of ${refLabel(object)} also takes requests that are meant for ${services}`,
-        evidence: ['It comes first and matches on the header alone, whatever the path.'],
-        remedy: 'Give this application a VirtualService of its own, or send the header only on its paths.',
-        doubtful: true,
-      };
-    }
+    if (present && type === 'header') yield* takenFromNeighbours(survey, at, name, neighbours);
   }
 }
 
@@ -238,28 +226,6 @@ function* foreignRuleHost({ object, destinationRule }: Reading, routes: Route[])
     ],
     remedy: "Give both the full host of the Service that selects the Rollout's pods.",
   };
-}
-
-function* doomedSubsets({ survey, object, destinationRule }: Reading, routes: Route[]): Iterable<Defect> {
-  if (isLive(survey.rollout)) return;
-  for (const { subset, weight } of routes.flatMap(({ backends }) => backends)) {
-    if (
-      typeof subset !== 'object' ||
-      !subset.labels ||
-      subset.pinned ||
-      subset.at.object !== destinationRule ||
-      !weight
-    )
-      continue;
-    yield {
-      type: 'misdirected',
-      at: subset.at,
-      summary: `the controller will drop the subset "${subset.name}" from ${refLabel(subset.at.object)}, although ${refLabel(object)} uses it`,
-      evidence: ['It keeps only its own two subsets there, whatever additionalSubsetNames says.'],
-      remedy: 'Reach those pods through a Service of their own.',
-      doubtful: true,
-    };
-  }
 }
 
 export const istio: Router = {
@@ -294,7 +260,8 @@ export const istio: Router = {
       yield* refusalsOf(survey, object);
       yield* stepRouteDefects(reading, routes);
       yield* foreignRuleHost(reading, routes);
-      yield* doomedSubsets(reading, routes);
+      yield* doomedSubsets(survey, object, destinationRule, routes);
+      yield* deletedDestinations(survey, selection);
     }
   },
 };

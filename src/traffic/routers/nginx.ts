@@ -2,7 +2,7 @@ import { compareText } from '../../model/collections.js';
 import { refLabel, refOf } from '../../model/object.js';
 import { patchOf } from '../../model/patch.js';
 import { maxWeightOf } from '../../rollout/steps.js';
-import { headerCondition, type Match, pathMatch } from '../match.js';
+import { ANY_REQUEST, headerCondition, type Match, pathMatch } from '../match.js';
 import type { Backend, Bypass, Defect, Route } from '../route.js';
 import type { Router } from '../router.js';
 import type { Finder, Survey } from '../survey.js';
@@ -25,7 +25,10 @@ const OPT_INS = ['canary-by-header', 'canary-by-cookie'];
 
 const BY_SERVICE: Finder<Ingress> = {
   kind: INGRESSES,
-  namesIn: (ingress) => pathsOf(ingress).map(({ service }) => service),
+  namesIn: (ingress) => [
+    ingress.spec?.defaultBackend?.service?.name,
+    ...pathsOf(ingress).map(({ service }) => service),
+  ],
 };
 
 const BY_REQUEST: Finder<Ingress> = {
@@ -95,6 +98,21 @@ function rivalCanary(survey: Survey, main: IngressPath, rival: Canary, own: Cana
     ],
     remedy: `Delete ${label}.`,
     instead: backendsOf(survey, main, rival),
+  };
+}
+
+function* defaultRouteOf(survey: Survey, ingress: Ingress): Iterable<Route> {
+  const { name, port } = ingress.spec?.defaultBackend?.service ?? {};
+  if (!name) return;
+  yield {
+    router: 'ingress',
+    at: { kind: INGRESSES, object: ingress, path: ['spec', 'defaultBackend'] },
+    rule: 'defaultBackend',
+    purpose: 'split',
+    managed: false,
+    hosts: [],
+    matches: [ANY_REQUEST],
+    backends: [survey.backend(name, 100, port?.name ?? port?.number)],
   };
 }
 
@@ -242,6 +260,7 @@ export const nginx: Router = {
     const plain = ingresses.filter((it) => !generated.includes(it) && !canaries.some(({ ingress }) => ingress === it));
 
     for (const ingress of plain) yield* routesOf(survey, ingress, isNamed(ingress), canaries);
+    for (const ingress of plain) yield* defaultRouteOf(survey, ingress);
     for (const ingress of named) {
       yield* lackingPath(ingress, survey.pair.stable);
       yield* unreadPrefix(survey, ingress, annotationPrefix);

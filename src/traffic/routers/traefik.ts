@@ -2,7 +2,7 @@ import { defineKind, type Kind, type ObjectOf } from '../../model/kind.js';
 import { type KubeObject, refLabel } from '../../model/object.js';
 import { patchOf, pointer } from '../../model/patch.js';
 import { known } from '../../model/read.js';
-import { type Fitted, listOf, number, numberOrText, record, text } from '../../model/shape.js';
+import { type Fitted, listOf, number, numberOrText, record, text, texts } from '../../model/shape.js';
 import { ANY_REQUEST } from '../match.js';
 import { type Backend, type Bypass, fieldOf, type Place, type Route } from '../route.js';
 import type { Router } from '../router.js';
@@ -17,7 +17,10 @@ const serviceFields = {
   spec: record({ weighted: record({ services: listOf(memberShape) }), mirroring: memberShape }),
 };
 const routeFields = {
-  spec: record({ routes: listOf(record({ match: text, priority: number, services: listOf(memberShape) })) }),
+  spec: record({
+    entryPoints: texts,
+    routes: listOf(record({ match: text, priority: number, services: listOf(memberShape) })),
+  }),
 };
 type TraefikService = ObjectOf<ReturnType<typeof defineKind<typeof serviceFields>>>;
 type IngressRoute = ObjectOf<ReturnType<typeof defineKind<typeof routeFields>>>;
@@ -41,6 +44,8 @@ const ROUTE_FINDERS = GROUPS.map(
 /** A rule of an IngressRoute. */
 interface Entry {
   at: Place;
+  /** None means all. */
+  entryPoints: string[];
   match: string;
   priority: number;
   members: Member[];
@@ -49,6 +54,7 @@ interface Entry {
 function entriesOf(kind: Kind, object: IngressRoute): Entry[] {
   return (object.spec?.routes ?? []).map(({ match = '', priority, services = [] }, index) => ({
     at: { kind, object, path: ['spec', 'routes', index, 'services'] },
+    entryPoints: object.spec?.entryPoints ?? [],
     match,
     priority: priority || match.length,
     members: services,
@@ -77,7 +83,10 @@ function routeOf(survey: Survey, at: Place, rule: string, members: Member[]): Ro
 }
 
 function outbids(rival: Entry, entry: Entry): boolean {
-  return rival.priority > entry.priority && !entry.match.includes('||') && entry.match.includes(rival.match);
+  const meets =
+    rival.entryPoints.length === 0 ||
+    (entry.entryPoints.length > 0 && entry.entryPoints.every((it) => rival.entryPoints.includes(it)));
+  return meets && rival.priority > entry.priority && !entry.match.includes('||') && entry.match.includes(rival.match);
 }
 
 /** An IngressRoute elsewhere may use the TraefikService, so it counts as unused only if one here goes around it. */

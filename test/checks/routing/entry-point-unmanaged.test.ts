@@ -1,4 +1,4 @@
-import { asManifests, behind, casesOf, ingress, path, recording, service } from './support.js';
+import { asManifests, behind, casesOf, ingress, object, path, recording, service } from './support.js';
 
 const { fires, silent } = casesOf('entry-point-unmanaged');
 
@@ -42,3 +42,15 @@ fires('a full-sized stable side', () => behind('HTTPRoute').add(door('shop-stabl
 silent('a preview host', () => recording('traffic/blue-green-awaits-promotion'));
 silent('an Ingress to the root of a mesh', () => recording('traffic/smi-split-at-second-stop').add(door('shop')));
 silent('a basic canary', () => recording('traffic/basic-canary-rounds-to-whole-pods').add(door('shop')));
+fires(
+  'a default backend',
+  () =>
+    recording('traffic/blue-green-awaits-promotion').add(
+      service('all'),
+      object('networking.k8s.io/v1', 'Ingress', 'plain', {
+        defaultBackend: { service: { name: 'all', port: { number: 80 } } },
+      }),
+    ),
+  'error Ingress/plain',
+  /defaultBackend/,
+);

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { altered, casesOf, recording } from './support.js';
+import { altered, casesOf, path, recording } from './support.js';
 
 const { fires, silent } = casesOf('managed-route-wrong');
 
@@ -65,3 +65,14 @@ test('an ALB route without its conditions takes every request', async () => {
     { id: 'route-bypassed', causedBy: findings[0].key },
   ]);
 });
+fires(
+  "a neighbour's paths on an ALB",
+  () =>
+    altered(recording('founding/alb-header-route-in-force'), (scene) => {
+      scene
+        .one('Ingress')
+        .spec.rules[0].http.paths.splice(1, 0, path('blog', { path: '/blog/*', pathType: 'ImplementationSpecific' }));
+    }),
+  'warning Ingress/shop',
+  /meant for blog/,
+);

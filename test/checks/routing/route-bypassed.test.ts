@@ -1,4 +1,4 @@
-import { altered, asManifests, behind, casesOf, path, ROUTERS, recording } from './support.js';
+import { altered, asManifests, behind, casesOf, object, path, ROUTERS, recording } from './support.js';
 
 const { fires, silent, mended } = casesOf('route-bypassed');
 
@@ -113,3 +113,13 @@ const redirected = (RedirectConfig) => () =>
   });
 silent('an ALB redirect to HTTPS', redirected({ Protocol: 'HTTPS', Port: '443' }));
 fires('an ALB redirect to another host', redirected({ Host: 'moved.example' }), 'error Ingress/shop');
+const outbidOn = (entryPoints) => () => {
+  const rule = (priority, member) => [{ match: 'Host(`shop.example`)', priority, services: [member] }];
+  const route = (name, spec) => object('traefik.io/v1alpha1', 'IngressRoute', name, spec);
+  return behind('traefik').add(
+    route('secure', { entryPoints: ['websecure'], routes: rule(1, { name: 'shop', kind: 'TraefikService' }) }),
+    route('plain', { entryPoints, routes: rule(100, { name: 'shop-stable' }) }),
+  );
+};
+fires('a higher Traefik priority', outbidOn(['web', 'websecure']), 'error IngressRoute/plain', /priority 100/);
+silent('the same on another entry point', outbidOn(['web']));

@@ -122,3 +122,13 @@ fires(
   'warning Rollout/shop',
   /team=web/,
 );
+silent('ping-pong on a router without it, which is a fault of the spec', () =>
+  altered(behind('nginx'), (scene) => {
+    const { trafficRouting, steps } = canaryIn(scene);
+    scene.rollout.spec.strategy.canary = {
+      trafficRouting,
+      steps,
+      pingPong: { pingService: 'ping', pongService: 'pong' },
+    };
+  }),
+);

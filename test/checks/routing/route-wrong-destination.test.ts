@@ -111,3 +111,19 @@ silent('a third backend in Contour', () =>
     scene.one('HTTPProxy').spec.routes[0].services.push({ name: 'blog', weight: 20 }),
   ),
 );
+const declaring =
+  (weight, live = true) =>
+  () => {
+    const scene = behind('istio http');
+    const target = scene.one('VirtualService');
+    const declared = structuredClone(target);
+    (live ? declared : target).spec.http[0].route.push({ destination: { host: 'legacy' }, weight });
+    Object.assign(target.metadata, {
+      uid: 'live',
+      annotations: { 'kubectl.kubernetes.io/last-applied-configuration': JSON.stringify(declared) },
+    });
+    return live ? scene : asManifests(scene);
+  };
+fires('a destination that the controller deleted', declaring(20), 'warning VirtualService/shop', /20 to legacy/);
+fires('one that it will delete', declaring(20, false), 'warning VirtualService/shop', /20 to legacy/);
+silent('one that had no weight', declaring(0));

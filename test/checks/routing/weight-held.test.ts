@@ -56,3 +56,14 @@ silent('a threshold that is met', () =>
 silent('a canary that is starting behind subsets', () =>
   unready(recording('traffic/istio-subsets-inside-the-mesh'), 'canary', 2, { starting: true }),
 );
+const withoutPods =
+  (...steps) =>
+  () =>
+    altered(recording('traffic/alb-dark-launch'), (scene) => {
+      canaryIn(scene).steps = [...steps, { pause: {} }];
+      scene.rollout.status.currentStepIndex = steps.length;
+      unready(scene, 'canary');
+    });
+const NO_PODS = { setCanaryScale: { replicas: 0 } };
+fires('a weight for a canary of no pods', withoutPods(NO_PODS, { setWeight: 25 }), 'warning Rollout/shop', /25%/);
+silent('a canary that is scaled away after its weight', withoutPods({ setWeight: 25 }, NO_PODS));

@@ -22,7 +22,7 @@ function toEveryRevision(subject: Subject, way: Way, { target: { service } }: La
   const intended = intendedShareOf(subject);
   const entry = direct
     ? `${refLabel(service)} is a load balancer that`
-    : `${refLabel(route.at.object)} leads to ${refLabel(service)}, which`;
+    : `${refLabel(route.at.object)} (${route.rule}) leads to ${refLabel(service)}, which`;
   return [
     {
       ...blame(route.at),

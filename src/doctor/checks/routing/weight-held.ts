@@ -6,11 +6,12 @@ import { count, percent } from '../../../model/wording.js';
 import { holdOf } from '../../../rollout/hold.js';
 import { isTerminating } from '../../../rollout/pod-status.js';
 import { desiredReplicasOf, hashOf, isPromoted, isUpdating, rolesOf } from '../../../rollout/revisions.js';
-import { canaryOf, maxWeightOf } from '../../../rollout/steps.js';
+import { canaryOf, maxWeightOf, setWeightOf, stepIndexOf, stepsOf } from '../../../rollout/steps.js';
 import type { Subject } from '../../../rollout/subject.js';
 import {
   availableIn,
   desiredWeightOf,
+  fixedScaleOf,
   isWindingDown,
   meetsThreshold,
   recordedWeightOf,
@@ -110,7 +111,7 @@ function findingFor(subject: Subject, { replicaSet, needed, rule }: Wait, record
       impact: retreating ? 'misrouted' : 'stuck',
       headline: `the weight stays at ${share}${why}, because ${role} pods are not ready`,
       fix: {
-        summary: `Get the ${role} pods ready, or delete those that will not recover so that they are replaced. The weight then moves by itself.`,
+        summary: `${refused?.status === 'True' ? `Let ${refLabel(replicaSet)} create its pods` : `Get the ${role} pods ready, or delete those that will not recover so that they are replaced`}. The weight then moves by itself.`,
       },
       recheck: true,
     },
@@ -135,12 +136,32 @@ function unverified(subject: Subject, recorded: number): Finding[] {
   return [{ ...waiting, severity: 'error', impact: 'stuck', fix }];
 }
 
+/** The controller gives no weight to a canary without pods, and still passes the step. */
+function scaledToNothing(subject: Subject): Finding[] {
+  const { rollout } = subject;
+  const { replicas, weight } = fixedScaleOf(rollout) ?? {};
+  if ((replicas ?? weight) !== 0 || !setWeightOf(rollout) || !isUpdating(rollout)) return [];
+  const steps = stepsOf(rollout).slice(0, stepIndexOf(rollout) + 1);
+  const index = steps.findLastIndex(({ setCanaryScale }) => setCanaryScale);
+  if (rollout.status?.abort || !steps.slice(index).some(({ setWeight }) => setWeight)) return [];
+  return [
+    {
+      severity: 'warning',
+      object: subject.ref,
+      field: `spec.strategy.canary.steps[${index}]`,
+      summary: `the weight stays at 0% although the steps ask for ${percent(shareOfWeight(rollout, setWeightOf(rollout)))}: setCanaryScale holds the canary at 0 pods`,
+      evidence: ['The steps pass all the same, so the new revision is not being tried.'],
+      fix: { summary: 'Add the step setCanaryScale: {matchTrafficWeight: true} before the weight rises.' },
+    },
+  ];
+}
+
 export const weightHeld: Check = {
   id: 'weight-held',
   doc: {
     title: 'The controller holds the weight on purpose',
     fault:
-      'The controller writes no router while stable has too few available pods for its share, not even after an abort. With Istio subsets alone, it waits for every pod of both revisions. It also waits for a router to verify a weight. The status shows none of this; the finding names the pods.',
+      'The controller writes no router while stable has too few available pods for its share, not even after an abort. With Istio subsets alone, it waits for every pod of both revisions. It also waits for a router to verify a weight, and gives none to a canary that `setCanaryScale` holds at 0 pods. The status shows none of this; the finding names the pods.',
     remedy: 'Get those pods ready, or have them replaced.',
     sound: 'Pods that are only starting, which is information, and an unready pod while the weight is already right.',
   },
@@ -158,6 +179,6 @@ export const weightHeld: Check = {
       .filter(({ replicaSet, needed }) => availableIn(replicaSet) < needed)
       .flatMap((wait) => findingFor(subject, wait, recorded));
     const gravest = findings.find(({ severity }) => severity === 'error') ?? findings[0];
-    yield* gravest ? [gravest] : unverified(subject, recorded);
+    yield* gravest ? [gravest] : [...scaledToNothing(subject), ...unverified(subject, recorded)];
   },
 };

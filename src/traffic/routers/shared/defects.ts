@@ -1,7 +1,7 @@
 import { type Condition, isOwnedBy, type KubeObject, refLabel } from '../../../model/object.js';
 import { patchOf } from '../../../model/patch.js';
 import { enumerate } from '../../../model/wording.js';
-import { type Defect, fieldOf, type Place } from '../../route.js';
+import { type Defect, fieldOf, type Place, type Route } from '../../route.js';
 import type { Survey } from '../../survey.js';
 
 /** The controller sets weights on the backends that a rule has, and adds none. */
@@ -60,6 +60,22 @@ export function* foreignOwner({ rollout }: Survey, { kind, object }: Omit<Place,
       ? 'Make the Rollout its owner, or delete it so that the controller makes it anew.'
       : `Free the name: only one of this Rollout and ${holder} can have the object.`,
     patch: adoptable ? patchOf(kind, object, { metadata: { ownerReferences } }) : undefined,
+  };
+}
+
+/** A header route that the controller adds has no path of its own, and comes ahead of the `neighbours`. */
+export function* takenFromNeighbours(survey: Survey, at: Place, name: string, neighbours: Route[]): Iterable<Defect> {
+  const services = neighbours
+    .filter(({ managed, backends }) => !managed && !backends.some(({ service }) => survey.owns(service)))
+    .flatMap(({ backends }) => backends.map((it) => it.name));
+  if (services.length === 0) return;
+  yield {
+    type: 'step-route',
+    at,
+    summary: `the header route "${name}" of ${refLabel(at.object)} also takes requests that are meant for ${enumerate([...new Set(services)])}`,
+    evidence: ['It comes first and matches on the header alone, whatever the path.'],
+    remedy: 'Give this application a host of its own, or send the header only on its paths.',
+    doubtful: true,
   };
 }
 

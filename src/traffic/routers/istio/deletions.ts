@@ -1,0 +1,81 @@
+import { isLive, refLabel } from '../../../model/object.js';
+import type { Defect, Route } from '../../route.js';
+import type { Survey } from '../../survey.js';
+import { type Destination, type DestinationRule, PROTOCOLS, VIRTUAL_SERVICES, type VirtualService } from './kinds.js';
+import { drivenRules, type Selection } from './selection.js';
+
+export function* doomedSubsets(
+  survey: Survey,
+  object: VirtualService,
+  destinationRule: DestinationRule | undefined,
+  routes: Route[],
+): Iterable<Defect> {
+  if (isLive(survey.rollout)) return;
+  for (const { subset, weight } of routes.flatMap(({ backends }) => backends)) {
+    if (
+      typeof subset !== 'object' ||
+      !subset.labels ||
+      subset.pinned ||
+      subset.at.object !== destinationRule ||
+      !weight
+    )
+      continue;
+    yield {
+      type: 'misdirected',
+      at: subset.at,
+      summary: `the controller will drop the subset "${subset.name}" from ${refLabel(subset.at.object)}, although ${refLabel(object)} uses it`,
+      evidence: ['It keeps only its own two subsets there, whatever additionalSubsetNames says.'],
+      remedy: 'Reach those pods through a Service of their own.',
+      doubtful: true,
+    };
+  }
+}
+
+/** What was asked for, before the controller changed it. */
+function asDeclared(object: VirtualService): VirtualService | undefined {
+  if (!isLive(object)) return object;
+  try {
+    const applied = object.metadata.annotations?.['kubectl.kubernetes.io/last-applied-configuration'];
+    return VIRTUAL_SERVICES.shape.fit(JSON.parse(applied ?? '{}'));
+  } catch {
+    return undefined;
+  }
+}
+
+function isKept({ routing, pair }: Survey, { host = '', subset }: Destination): boolean {
+  const { canarySubsetName, stableSubsetName, additionalSubsetNames = [] } = routing.istio?.destinationRule ?? {};
+  return (
+    [pair.stable, pair.canary].includes(host.split('.')[0] ?? '') ||
+    (subset !== undefined && [canarySubsetName, stableSubsetName, ...additionalSubsetNames].includes(subset))
+  );
+}
+
+export function* deletedDestinations(survey: Survey, selection: Selection): Iterable<Defect> {
+  const { object } = selection;
+  const declared = asDeclared(object);
+  if (!declared) return;
+  for (const protocol of PROTOCOLS) {
+    const entriesIn = (it: VirtualService): { destination?: Destination; weight?: number }[] =>
+      drivenRules(survey, { ...selection, object: it }, protocol).flatMap(({ route = [] }) =>
+        route.length > 2 || it !== declared ? route : [],
+      );
+    for (const { destination = {}, weight } of entriesIn(declared)) {
+      const { host, subset } = destination;
+      const stays =
+        declared !== object &&
+        entriesIn(object).some((it) => it.destination?.host === host && it.destination?.subset === subset);
+      if (!weight || stays || isKept(survey, destination)) continue;
+      yield {
+        type: 'misdirected',
+        at: { kind: VIRTUAL_SERVICES, object, path: ['spec', protocol] },
+        summary: `${refLabel(object)} is meant to give weight ${weight} to ${subset ? `${host}/${subset}` : host}, but the controller deletes that destination`,
+        evidence: [
+          ...(declared === object ? [] : ['It is in the last-applied configuration, and no longer in the route.']),
+          'In a route that it drives, the controller keeps only its own two destinations and those in additionalSubsetNames.',
+        ],
+        remedy: 'Give that destination a route of its own, or take it out of the manifest.',
+        doubtful: true,
+      };
+    }
+  }
+}
