@@ -2,9 +2,10 @@ import { cached, compareText, uniqueBy } from '../model/collections.js';
 import type { Kind } from '../model/kind.js';
 import { ROLLOUTS, type Rollout } from '../model/kinds/rollout.js';
 import type { TrafficRouting } from '../model/kinds/traffic-routing.js';
-import { isLive, type KubeObject, type Labels, refKey, refOf } from '../model/object.js';
+import { isLive, type KubeObject, type Labels, refKey, refLabel, refOf } from '../model/object.js';
 import { known, knownAll, type Read, type Unread } from '../model/read.js';
 import type { Snapshot } from '../model/snapshot.js';
+import { enumerate } from '../model/wording.js';
 import { canaryOf } from '../rollout/steps.js';
 import type { Subject } from '../rollout/subject.js';
 import { hasRouter } from './intent.js';
@@ -92,6 +93,13 @@ export class Survey {
   /** Manifests are seldom all there is, so what they lack is not known to be missing. */
   lacks(read: Read<unknown>): boolean {
     return read.state === 'absent' && isLive(this.rollout);
+  }
+
+  /** What the namespace has in place of an object that it lacks. With none of the kind, nothing is proved. */
+  insteadOf(kind: Kind, namespace: string, name: string): string | undefined {
+    const { snapshot } = this.subject;
+    const others = this.lacks(snapshot.get(kind, namespace, name)) ? knownAll(snapshot.list(kind, namespace)) : [];
+    return others.length > 0 ? `it does not exist; ${namespace} has ${enumerate(others.map(refLabel))}` : undefined;
   }
 
   /** The `named` objects, and those of the namespace that lead to one of `names`, in order of name. */

@@ -1,3 +1,5 @@
+import { resourceName } from '../../model/kind.js';
+import { ROLLOUTS } from '../../model/kinds/rollout.js';
 import type { KubeObject } from '../../model/object.js';
 import { pointer } from '../../model/patch.js';
 import { formatTime } from '../../model/time.js';
@@ -5,6 +7,7 @@ import { syncToolOf, syncToolOfManager, type Writer, writersOf } from '../../mod
 import type { Subject } from '../../rollout/subject.js';
 import { fieldOf, type Path, type Place } from '../../traffic/route.js';
 import { ROUTERS } from '../../traffic/routers/index.js';
+import type { FixStep } from '../check.js';
 import { PASS } from './stakes.js';
 
 /** A plugin writes under the last part of its name. */
@@ -43,6 +46,11 @@ export function overwriteEvidence(place: Place): string[] {
   const what = writersOf(place.object, ...path).length > 0 ? fieldOf(path) : 'the object';
   const when = writer.time === undefined ? '' : ` at ${formatTime(writer.time)}`;
   return [`managedFields credits ${writer.manager} with the last write to ${what}${when}`];
+}
+
+/** Any edit of the Rollout starts a pass, in which the controller writes its routers again. */
+export function wakeController({ name, now }: Subject): FixStep {
+  return { kubectl: ['annotate', resourceName(ROLLOUTS), name, '--overwrite', `resync-at=${formatTime(now)}`] };
 }
 
 function jqPath(path: Path): string {

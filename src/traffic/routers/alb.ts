@@ -232,7 +232,7 @@ function* unusableActions(listener: Listener, paths: IngressPath[]): Iterable<De
       summary: `the annotation actions.${service} of ${refLabel(ingress)} ${fault}`,
       evidence: ['A path uses that action, so the load balancer controller cannot build its rule.'],
       remedy:
-        'Leave the annotation to the Rollouts controller: take it out of Git, and copy it from a sound Ingress if it does not come back.',
+        'Leave the annotation to the Rollouts controller: take it out of Git, and have the controller write it again.',
     };
   }
 }

@@ -125,7 +125,9 @@ function* refusalsOf(object: OpenShiftRoute): Iterable<Defect> {
 export const openshift: Router = {
   id: 'openshift',
   plugin: PLUGIN,
-  blockFor: ({ at }) => ({ plugins: { [PLUGIN]: { routes: [at.object.metadata.name] } } }),
+  // The plugin gives the stable share to spec.to, whatever that names.
+  blockFor: ({ at, backends: [to] }) =>
+    to?.side === 'stable' ? { plugins: { [PLUGIN]: { routes: [at.object.metadata.name] } } } : undefined,
   *read(survey) {
     const from = survey.setting('plugins', PLUGIN, 'routes');
     const driven = (settingsShape.fit(survey.routing.plugins?.[PLUGIN])?.routes ?? []).flatMap((reference) => {

@@ -116,3 +116,10 @@ test("the patch for an ALB names the Ingress's own action", async () => {
   const [finding] = await scene.findings('route-not-driven');
   expect(canaryIn(applyFix(scene, finding)).trafficRouting).toEqual(ROUTERS.alb.routing);
 });
+test('offers no patch that would give the stable share to the canary', async () => {
+  const scene = recording('founding/route-never-moves');
+  const { to, alternateBackends } = scene.one('Route').spec;
+  [to.name, alternateBackends[0].name] = ['shop-canary', 'shop-stable'];
+  const [{ fix }] = await scene.findings('route-not-driven');
+  expect(fix.steps).toBeUndefined();
+});

@@ -165,3 +165,10 @@ fires(
   'error HTTPRoute/shop',
   /ReferenceGrant/,
 );
+const attachedTo = (name) => () =>
+  altered(recording('traffic/httproute-accepted-mid-canary'), (scene) => {
+    delete scene.one('HTTPRoute').status;
+    scene.one('HTTPRoute').spec.parentRefs = [{ name }];
+  });
+fires('a Gateway that is misspelt', attachedTo('egde'), 'warning HTTPRoute/shop', /has Gateway\/edge/);
+silent('a Gateway that has not answered', attachedTo('edge'));

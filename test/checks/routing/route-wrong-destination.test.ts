@@ -1,4 +1,4 @@
-import { altered, asManifests, behind, canaryIn, casesOf, recording, service } from './support.js';
+import { altered, asManifests, behind, canaryIn, casesOf, object, recording, service } from './support.js';
 
 const { fires, silent } = casesOf('route-wrong-destination');
 
@@ -127,3 +127,20 @@ const declaring =
 fires('a destination that the controller deleted', declaring(20), 'warning VirtualService/shop', /20 to legacy/);
 fires('one that it will delete', declaring(20, false), 'warning VirtualService/shop', /20 to legacy/);
 silent('one that had no weight', declaring(0));
+const besideExperiment = (stable) => () =>
+  altered(behind('HTTPRoute', stable, 25).add(service('trial', { app: 'trial' })), (scene) => {
+    scene.one('HTTPRoute').spec.rules[0].backendRefs.push({ name: 'trial', port: 80, weight: 10 });
+    scene.rollout.status.canary.weights.additional = [{ serviceName: 'trial', weight: 10 }];
+  });
+fires('weights above 100 beside an experiment', besideExperiment(90), 'error HTTPRoute/shop', /total 125/, /20%/);
+silent('weights that leave room for it', besideExperiment(65));
+fires(
+  'a twin Mapping that leads to every revision',
+  () =>
+    behind('ambassador').add(
+      service('all'),
+      object('getambassador.io/v2', 'Mapping', 'all', { prefix: '/', service: 'all' }),
+    ),
+  'error Mapping/shop-canary',
+  /37.5% to all/,
+);

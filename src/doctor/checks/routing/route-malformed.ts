@@ -1,7 +1,7 @@
 import { isLive } from '../../../model/object.js';
 import type { Check } from '../../check.js';
 import { defectsOf, statementOf } from '../../routing/defects.js';
-import { ignoreRuleFor, overwriteEvidence } from '../../routing/overwrites.js';
+import { ignoreRuleFor, overwriteEvidence, wakeController } from '../../routing/overwrites.js';
 import { misroutedIf } from '../../routing/stakes.js';
 
 export const routeMalformed: Check = {
@@ -23,7 +23,11 @@ export const routeMalformed: Check = {
         ...statement,
         ...misroutedIf(isLive(subject.rollout)),
         evidence: [...defect.evidence, ...overwriteEvidence(defect.at)],
-        fix: { ...statement.fix, snippet: ignoreRuleFor(defect.at) },
+        fix: {
+          ...statement.fix,
+          steps: isLive(subject.rollout) ? [wakeController(subject)] : undefined,
+          snippet: ignoreRuleFor(defect.at),
+        },
         recheck: true,
       };
     }

@@ -1,3 +1,4 @@
+import { sum } from '../../../model/collections.js';
 import { isLive, refLabel, refOf, sameRef } from '../../../model/object.js';
 import { percent } from '../../../model/wording.js';
 import { isUpdating } from '../../../rollout/revisions.js';
@@ -70,19 +71,37 @@ function experimentsOf({ rollout }: Subject): { serviceName?: string; weight?: n
   return rollout.status?.canary?.weights?.additional ?? [];
 }
 
-function dilution(subject: Subject, { route, lanes, configured }: Way): Fault | undefined {
+function dilution(subject: Subject, { route, lanes, configured, effective }: Way): Fault | undefined {
   const experiments = experimentsOf(subject).map(({ serviceName }) => serviceName);
   const [other] = lanes.filter(
     ({ backend, share }) => backend.side === 'other' && share > 0 && !experiments.includes(backend.name),
   );
   const intended = intendedShareOf(subject);
-  if (!other || route.keepsOthers || !configured || !differ(configured, intended)) return undefined;
+  const share = other?.fresh ? effective : configured;
+  if (!other || route.keepsOthers || !share || !differ(share, intended)) return undefined;
   const at = weightsPlaceOf(route);
   return {
     at,
-    summary: `${refLabel(at.object)} also gives weight ${other.backend.weight} to ${other.backend.name}, so the canary gets ${percent(configured)} and not ${percent(intended)}`,
+    summary: `${refLabel(route.at.object)} also gives ${percent(other.share)} to ${other.backend.name}, so the canary gets ${percent(share)} and not ${percent(intended)}`,
     evidence: ['Weights are relative, and the controller sets only those of its own two backends.'],
-    remedy: `Take ${other.backend.name} out of ${fieldOf(at.path)}, or give it weight 0.`,
+    remedy: `Take the backend ${other.backend.name} out, or give it weight 0.`,
+  };
+}
+
+/** Beside an experiment, the Gateway API plugin leaves the canary's weight in that of stable as well. */
+function overfull(subject: Subject, { route, lanes, configured }: Way): Fault | undefined {
+  const total = sum(lanes, ({ backend }) => backend.weight);
+  const tried = lanes.some(({ backend }) => experimentsOf(subject).some((it) => it.serviceName === backend.name));
+  const intended = intendedShareOf(subject);
+  if (!tried || total <= 100 || !configured || !differ(configured, intended) || isMidPass(subject)) return undefined;
+  const at = weightsPlaceOf(route);
+  return {
+    at,
+    summary: `with the experiment, the weights of ${refLabel(at.object)} total ${total}, so the canary gets ${percent(configured)} and not ${percent(intended)}`,
+    evidence: [
+      `${fieldOf(at.path)} has ${lanes.map(({ backend }) => `${backend.name} ${backend.weight}`).join(', ')}; the experiment's share shrinks likewise`,
+    ],
+    remedy: 'It ends with the experiment. With this router, run weighted experiments while the canary has weight 0.',
   };
 }
 
@@ -133,7 +152,7 @@ function* findingsOn(subject: Subject, way: Way, driven: Way[]): Iterable<Findin
   const [worst] = ends.sort((a, b) => b.share - a.share);
   const idle = noWeights(way);
   const diluted = siblings.includes(way)
-    ? (dilution(subject, way) ?? droppedExperiment(subject, way, siblings))
+    ? (dilution(subject, way) ?? overfull(subject, way) ?? droppedExperiment(subject, way, siblings))
     : undefined;
   if (worst) yield finding(worst.fault, worst.share > 0);
   else if (idle) yield finding(idle, true);
@@ -145,10 +164,10 @@ export const routeWrongDestination: Check = {
   doc: {
     title: 'A route has a wrong, dropped or leftover destination',
     fault:
-      'A route that the controller drives leads somewhere else than it assumes: to another Service or namespace, to a subset that is not defined, to a Service that is gone, or to an extra backend that dilutes the weights. A generated copy may also keep settings that the Rollout no longer has.',
+      'A route that the controller drives leads somewhere else than it assumes: to another Service or namespace, to a subset that is not defined, to a Service that is gone, or to an extra backend that dilutes the weights. The controller also deletes a third Istio destination, and a generated copy may keep settings that the Rollout no longer has.',
     remedy: 'Correct the backend that is named.',
     sound:
-      "The backend of a running experiment, and extra backends that the controller allows for: Istio's `additionalSubsetNames`, and any in Contour.",
+      "The backend of a running experiment while the weights leave room for it, and extra backends that the controller allows for: Istio's `additionalSubsetNames`, and any in Contour.",
   },
   explains: ['route-not-driven', 'weight-drifted'],
   judgesManifests: true,

@@ -1,8 +1,5 @@
 import { sum, uniqueBy } from '../../../model/collections.js';
-import { resourceName } from '../../../model/kind.js';
-import { ROLLOUTS } from '../../../model/kinds/rollout.js';
 import { refLabel, refOf } from '../../../model/object.js';
-import { formatTime } from '../../../model/time.js';
 import { percent } from '../../../model/wording.js';
 import { syncToolOfManager } from '../../../model/writers.js';
 import { isUpdating } from '../../../rollout/revisions.js';
@@ -13,7 +10,13 @@ import { desiredWeightOf, intendedShareOf, recordedWeightOf, shareOfWeight } fro
 import { type Place, type Route, type Side, weightsPlaceOf } from '../../../traffic/route.js';
 import type { Way } from '../../../traffic/traffic.js';
 import type { Check, Fix } from '../../check.js';
-import { isFreshlyWritten, lasting, overwriteEvidence, overwriterOf } from '../../routing/overwrites.js';
+import {
+  isFreshlyWritten,
+  lasting,
+  overwriteEvidence,
+  overwriterOf,
+  wakeController,
+} from '../../routing/overwrites.js';
 import { blame, consequenceOf, differ, drivenWays, isMidPass, misroutedIf, objectKeyOf } from '../../routing/stakes.js';
 
 /** Beside other backends, the controller writes its weight as it is, or as a part of what they leave. */
@@ -53,16 +56,9 @@ function fixFor(subject: Subject, way: Way, weight: number): Fix {
   const remedy = unrepairedIn(way)?.remedy;
   if (remedy) return { summary: remedy };
   if (!patch) {
-    const wake = [
-      'annotate',
-      resourceName(ROLLOUTS),
-      subject.name,
-      '--overwrite',
-      `resync-at=${formatTime(subject.now)}`,
-    ];
     return {
       ...lasting('Wake the controller, which then writes the route again.', weights),
-      steps: [{ kubectl: wake }],
+      steps: [wakeController(subject)],
     };
   }
   // Someone may have moved the requests by hand, away from pods that had failed.

@@ -39,10 +39,12 @@ function* parentRefusals(survey: Survey, at: RoutePlace, parent: Parent, oneOfSe
     remedy: `Check that ${by} exists in ${namespace}, and that its controller is running.`,
     doubtful: true,
   });
+  const absent = kind === 'Gateway' && isLive(object) && !entry && survey.insteadOf(GATEWAYS, namespace, name);
   if (failed) {
     const defect = refusal(at, by, failed, oneOfSeveral && failed.type === 'Accepted');
     yield { ...defect, remedy: REMEDIES.get(failed.reason ?? '') ?? defect.remedy };
   } else if (partial?.status === 'True' && isCurrent(partial, object)) yield refusal(at, by, partial, true);
+  else if (absent) yield unanswered(`${by} cannot serve ${refLabel(object)}`, absent);
   else if (!entry && entries.length > 0) {
     yield unanswered(
       `no controller has taken ${refLabel(object)} for ${by}`,

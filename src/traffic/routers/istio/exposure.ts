@@ -1,7 +1,5 @@
 import { refLabel } from '../../../model/object.js';
 import { patchOf } from '../../../model/patch.js';
-import { knownAll } from '../../../model/read.js';
-import { enumerate } from '../../../model/wording.js';
 import { coversHost } from '../../match.js';
 import type { Defect, Place, Route } from '../../route.js';
 import type { Survey } from '../../survey.js';
@@ -63,7 +61,7 @@ export function meshOf(survey: Survey, object: VirtualService, rule: Rule): Rout
             patchOf(VIRTUAL_SERVICES, object, {
               spec: {
                 gateways: [...new Set([...boundTo(object), MESH])],
-                hosts: [...new Set([...hosts, hostOfService(service)])],
+                hosts: services.some(({ name }) => name === service.name) ? hosts : [...hosts, hostOfService(service)],
               },
             }),
   };
@@ -73,10 +71,7 @@ function gatewayFault(survey: Survey, object: VirtualService, gateway: string): 
   const [namespace = '', name = ''] = gateway.split('/');
   if (!isExportedTo(object, namespace)) return `spec.exportTo leaves out its namespace, ${namespace}`;
   const read = survey.subject.snapshot.get(GATEWAYS, namespace, name);
-  if (read.state !== 'found') {
-    const others = survey.lacks(read) ? knownAll(survey.subject.snapshot.list(GATEWAYS, namespace)) : [];
-    return others.length > 0 ? `it does not exist; ${namespace} has ${enumerate(others.map(refLabel))}` : undefined;
-  }
+  if (read.state !== 'found') return survey.insteadOf(GATEWAYS, namespace, name);
   const served = (read.value.spec?.servers ?? [])
     .flatMap(({ hosts }) => hosts ?? [])
     .map((host) => host.replace(/^.*\//, ''));

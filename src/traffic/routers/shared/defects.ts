@@ -105,7 +105,7 @@ export function refusal(at: Place, by: string, { type, status, reason, message }
     at,
     summary: `${refLabel(at.object)} is refused by ${by}${reason ? ` (${reason})` : ''}`,
     evidence: [`${type} is ${status}${message ? `: ${message}` : ''}`],
-    remedy: `Correct what ${by} objects to; until then the weights in ${refLabel(at.object)} have no effect.`,
+    remedy: `Correct what ${by} objects to; until then, what ${refLabel(at.object)} says has no effect.`,
     doubtful,
   };
 }
