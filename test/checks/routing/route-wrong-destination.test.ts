@@ -132,7 +132,8 @@ const besideExperiment = (stable) => () =>
     scene.one('HTTPRoute').spec.rules[0].backendRefs.push({ name: 'trial', port: 80, weight: 10 });
     scene.rollout.status.canary.weights.additional = [{ serviceName: 'trial', weight: 10 }];
   });
-fires('weights above 100 beside an experiment', besideExperiment(90), 'error HTTPRoute/shop', /total 125/, /20%/);
+fires('weights a little above 100 beside an experiment', besideExperiment(90), 'info HTTPRoute/shop', /total 125/);
+fires('weights far above it', besideExperiment(115), 'error HTTPRoute/shop', /total 150/, /16.7%/);
 silent('weights that leave room for it', besideExperiment(65));
 fires(
   'a twin Mapping that leads to every revision',

@@ -22,7 +22,10 @@ import {
   objectKeyOf,
 } from '../../routing/stakes.js';
 
-type Fault = Omit<Defect, 'type'>;
+type Fault = Omit<Defect, 'type'> & { slight?: boolean };
+
+/** How many points a canary may fall short for the length of an experiment before that is a fault. */
+const SLIGHT_SHORTFALL = 5;
 
 function deadEnd(subject: Subject, { route }: Way, { backend, target, share }: Lane): Fault | undefined {
   const { service, subset, side } = backend;
@@ -102,6 +105,7 @@ function overfull(subject: Subject, { route, lanes, configured }: Way): Fault | 
       `${fieldOf(at.path)} has ${lanes.map(({ backend }) => `${backend.name} ${backend.weight}`).join(', ')}; the experiment's share shrinks likewise`,
     ],
     remedy: 'It ends with the experiment. With this router, run weighted experiments while the canary has weight 0.',
+    slight: Math.abs(intended - configured) <= SLIGHT_SHORTFALL,
   };
 }
 
@@ -139,7 +143,7 @@ function* findingsOn(subject: Subject, way: Way, driven: Way[]): Iterable<Findin
   const finding = (fault: Fault, now: boolean): Finding => ({
     ...statementOf({ ...fault, type: 'misdirected' }),
     evidence: fault.evidence,
-    ...misroutedIf(live && now),
+    ...(fault.slight ? { severity: 'info' } : misroutedIf(live && now)),
     headline: consequenceOf(subject, way),
     recheck: true,
   });
@@ -167,7 +171,7 @@ export const routeWrongDestination: Check = {
       'A route that the controller drives leads somewhere else than it assumes: to another Service or namespace, to a subset that is not defined, to a Service that is gone, or to an extra backend that dilutes the weights. The controller also deletes a third Istio destination, and a generated copy may keep settings that the Rollout no longer has.',
     remedy: 'Correct the backend that is named.',
     sound:
-      "The backend of a running experiment while the weights leave room for it, and extra backends that the controller allows for: Istio's `additionalSubsetNames`, and any in Contour.",
+      "The backend of a running experiment unless it costs the canary more than 5 points, and extra backends that the controller allows for: Istio's `additionalSubsetNames`, and any in Contour.",
   },
   explains: ['route-not-driven', 'weight-drifted'],
   judgesManifests: true,
