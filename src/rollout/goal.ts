@@ -1,5 +1,5 @@
 import { ROLLOUTS } from '../model/kinds/rollout.js';
-import { REPLICA_SETS } from '../model/kinds/workloads.js';
+import { REPLICA_SETS, type ReplicaSet } from '../model/kinds/workloads.js';
 import { known, need, UnreadError } from '../model/read.js';
 import type { Snapshot } from '../model/snapshot.js';
 import { findSubject } from './lookup.js';
@@ -51,11 +51,22 @@ function templateOf(subject: Subject): string | undefined {
   throw new UnreadError(read);
 }
 
-/** The Rollout's annotation can be behind its hash, or ahead of it. The ReplicaSet's own number settles it. */
-function revisionOfCurrentHash({ rollout, snapshot, namespace, name }: Subject): number {
+function currentReplicaSetOf({ rollout, snapshot, namespace, name }: Subject): ReplicaSet | undefined {
   const read = snapshot.get(REPLICA_SETS, namespace, `${name}-${rollout.status?.currentPodHash}`);
   if (read.state === 'unread' && read.cause === 'failed') throw new UnreadError(read);
-  return revisionOf(known(read) ?? rollout) || revisionOf(rollout);
+  return known(read);
+}
+
+/** The Rollout's annotation can be behind its hash, or ahead of it. The ReplicaSet's own number settles it. */
+function revisionOfCurrentHash(subject: Subject): number {
+  return revisionOf(currentReplicaSetOf(subject) ?? subject.rollout) || revisionOf(subject.rollout);
+}
+
+/** A `setWeight` step that someone skipped is done too, though no pod of the revision may ever have served. */
+function hasNoPodFor(milestone: Milestone, subject: Subject): boolean {
+  if (milestone.type !== 'weight' || milestone.value === 0) return false;
+  const { replicas, availableReplicas } = currentReplicaSetOf(subject)?.status ?? {};
+  return Boolean(replicas) && !availableReplicas;
 }
 
 /** Pins as much more as can be known by now. Undefined if another revision has taken over. */
@@ -95,7 +106,12 @@ function outcomeOf(goal: Goal, pin: Pin, subject: Subject): Pick<Standing, 'resu
   if (statusLagOf(subject)) return pending();
 
   const isHealthy = phase.phase === 'Healthy';
-  const arrival = goal.milestones.map((milestone) => arrivalAt(milestone, rollout, isHealthy)).find(Boolean);
+  const arrival = goal.milestones
+    .map((milestone) => {
+      const words = arrivalAt(milestone, rollout, isHealthy);
+      return words && (isHealthy || !hasNoPodFor(milestone, subject)) ? words : undefined;
+    })
+    .find(Boolean);
   // After a change of both replicas and template, the last revision's gate or failure stands for a moment under the
   // new number, and nothing in the Rollout shows it.
   if (!isHealthy && (isDegraded || arrival) && revisionOfCurrentHash(subject) < revisionOf(rollout)) {

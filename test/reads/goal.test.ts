@@ -210,3 +210,12 @@ describe('milestones', () => {
     expect(await results([sight], { wanted })).toBe(result);
   });
 });
+
+test.each([
+  [0, 'pending'],
+  [1, 'reached'],
+])('a weight whose step was skipped, with %i pods available, is %s', async (availableReplicas, result) => {
+  const status = { replicas: 1, availableReplicas };
+  const others = [{ apiVersion: 'apps/v1', kind: 'ReplicaSet', metadata: { name: 'shop-h2' }, status }];
+  expect(await results([AT_GATE], { wanted: 'weight=20', others })).toBe(result);
+});
