@@ -34,7 +34,8 @@ test('undo reuses a ReplicaSet into which the controller put metadata and anti-a
 
 test('a blue-green undo needs no promotion while the old pods are still running', async () => {
   const shop = await namespace();
-  await shop.deploy({ blueGreen: { ...BLUE_GREEN.blueGreen, scaleDownDelaySeconds: 600 } });
+  // The wait for its pods dates the two ReplicaSets apart.
+  await shop.deploy({ blueGreen: { ...BLUE_GREEN.blueGreen, scaleDownDelaySeconds: 600 } }, { minReadySeconds: 2 });
   await shop.ship(V2);
   const kept = async () =>
     (await shop.replicaSets()).some(({ metadata }) => metadata.annotations['scale-down-deadline']);
@@ -42,6 +43,10 @@ test('a blue-green undo needs no promotion while the old pods are still running'
   expect((await shop.run('undo shop')).stderr).toContain('switches back at once');
   await shop.await();
   expect(await shop.stableImage()).toBe(V1);
+
+  await eventually(kept).toBe(true);
+  expect((await shop.run('undo shop')).stderr).toContain('goes through the preview');
+  await shop.await('paused');
 });
 
 test('retry starts an update again after its deadline', async () => {

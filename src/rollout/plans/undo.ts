@@ -12,7 +12,7 @@ import { Subject } from '../subject.js';
 import { type Change, NotYet, type Plan, Refusal, type Sequel, type Write } from './plan.js';
 import { hasUnseenTemplate, statusPatch, updateOf } from './position.js';
 import { promote } from './promote.js';
-import { isInRollbackWindow } from './rollback-window.js';
+import { isInRollbackWindow, isRollbackTo } from './rollback-window.js';
 import { editTemplate, isTemplateObserved, neededWorkload } from './template-edit.js';
 import { defaultTarget, numberedTarget } from './undo-target.js';
 
@@ -30,11 +30,12 @@ function shortcutTo(subject: Subject, target: ReplicaSet): string | undefined {
     : undefined;
 }
 
-function usualWay({ rollout, now }: Subject, target: ReplicaSet): string {
+function usualWay(subject: Subject, target: ReplicaSet): string {
+  const { rollout, now } = subject;
   if (stepsOf(rollout).length > 0) return 'It goes through the steps like any update; promote --full skips them.';
   if (!rollout.spec?.strategy?.blueGreen) return 'It rolls out like any update.';
   const keptUntil = timeOf(target.metadata.annotations?.[SCALE_DOWN_DEADLINE_ANNOTATION]) ?? 0;
-  return keptUntil > now
+  return keptUntil > now && isRollbackTo(subject, target)
     ? 'Its pods are still running, so the active Service switches back at once, without a gate.'
     : 'It goes through the preview like any update; promote --full skips that.';
 }

@@ -82,7 +82,7 @@ describe('a lost reply', () => {
     const shop = await shopAt(AT_GATE);
     onFirstWrite(shop, (call) => call.cut());
     expect((await shop.do('promote shop')).stdout).toBe("rollout 'shop' promoted\n");
-    expect(shop.proxy.calls.map(({ method }) => method)).toEqual(['GET', 'PATCH', 'GET', 'PATCH']);
+    expect(shop.proxy.calls.map(({ method }) => method)).toEqual(['GET', 'GET', 'PATCH', 'GET', 'PATCH']);
   });
 
   test('never passes a second gate', async () => {
@@ -135,7 +135,7 @@ describe('--wait', () => {
   async function abortAndWait() {
     const shop = await shopAt(AT_GATE);
     const run = shop.start(['abort', 'shop', '--wait']);
-    await until(() => shop.proxy.calls.length > 3);
+    await until(() => /PATCH GET GET/.test(shop.proxy.calls.map(({ method }) => method).join(' ')));
     return { shop, run };
   }
 
@@ -189,13 +189,13 @@ describe('small roles', () => {
     const user = await shop.as(
       [may('get', 'rollouts'), may('patch', 'rollouts/status')].map((rule) => ({ ...rule, resourceNames: ['shop'] })),
     );
-    const run = await shop.do('promote shop', user);
+    const run = await shop.do('promote shop --full', user);
     expect(run).toMatchObject({
       code: 1,
       stdout: '',
       stderr: expect.stringMatching(/still paused by hand.*forbidden/is),
     });
-    expect(await shop.status()).not.toHaveProperty('pauseConditions');
+    expect(await shop.status()).toMatchObject({ promoteFull: true });
   });
 
   test('one that may only read is refused, in a server dry run too', async () => {
