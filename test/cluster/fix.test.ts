@@ -118,6 +118,8 @@ test('it warns when a sync tool applies the object, and says what to change in G
     'Warning: Flux owns this field, and its next sync will undo the patch.',
   ]);
   expect(stdout).toMatch(/In Git.*spec\.strategy\.canary\.canaryMetadata\.labels\.app/);
+  expect(stdout).not.toContain('Not final');
+  expect((await box.run([...FIX, '--yes', '--ignore', 'stalled'])).stdout).toMatch(/Not final: .*Flux may bring/);
 });
 
 test('what takes judgement stays advice', async () => {

@@ -78,6 +78,10 @@ async function applyOffer({ context, log, dryRun }: Repair, { subject }: Report,
     const order = sent > 1 ? ' (before the above)' : '';
     log.line(toned('muted', `  To reverse${order}: `), commandOf({ patch: step.reverse }, target));
   }
+  const tool = offer.steps.find(({ sync }) => sync)?.sync?.tool;
+  if (tool && sent > 0 && !dryRun) {
+    log.line(toned('caution', 'Not final: '), `until Git has the change above, ${tool} may bring the fault back.`);
+  }
   return { sent, ending: 'done' };
 }
 

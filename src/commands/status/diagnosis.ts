@@ -52,11 +52,11 @@ export async function untilStuck(
   return undefined;
 }
 
-/** The verdict, the first cause with its fix, and where to read the rest. */
+/** The verdict, the gravest finding with its fix, and where to read the rest. */
 export function shortAnswerLines(report: Report, connection: Target['connection']): Line[] {
   const { name, namespace } = report.subject;
   const target = { connection, namespace };
-  const cause = report.findings.find(({ severity }) => severity === 'error');
+  const cause = report.findings.find(({ severity }) => severity !== 'info');
   return [
     verdictLine(report),
     ...(cause ? findingLines(cause, target) : []),

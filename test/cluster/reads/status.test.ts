@@ -212,6 +212,13 @@ describe('other endings', () => {
     expect((await run.ended).code).toBe(code);
   });
 
+  test('a timeout shows a warning, if doctor has no error', async () => {
+    const box = await sandbox();
+    await box.seed('stuck/');
+    const { code, stderr } = await box.run(['status', 'shop', '--timeout', '2s']);
+    expect([code, stderr]).toEqual([1, expect.stringContaining('[analysis-inconclusive]')]);
+  });
+
   test("--fail-fast ends on a stuck Rollout, with doctor's answer", async () => {
     const box = await sandbox();
     await box.seed('stuck/canary-image-cannot-be-pulled');

@@ -47,7 +47,7 @@ export const analysisStalled: Check = {
     title: 'An analysis neither measures nor ends',
     fault:
       'A run that the Rollout waits for is minutes late with a measurement, or has finished every metric and is still `Running`. Older controllers do the latter when all metrics are dry-run.',
-    remedy: "Look for the run in the controller's log. Terminating it counts as a pass.",
+    remedy: "Look for the run in the controller's log. Terminating it may count as a pass.",
     sound:
       'A long `interval` or `initialDelay`; a Job that is still running; a background analysis, which holds nothing up.',
   },
