@@ -214,7 +214,7 @@ describe('other endings', () => {
 
   test('a timeout shows a warning, if doctor has no error', async () => {
     const box = await sandbox();
-    await box.seed('stuck/');
+    await box.seed('stuck/analysis-job-cannot-pull-image');
     const { code, stderr } = await box.run(['status', 'shop', '--timeout', '2s']);
     expect([code, stderr]).toEqual([1, expect.stringContaining('[analysis-inconclusive]')]);
   });
