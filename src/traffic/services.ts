@@ -110,7 +110,7 @@ export function requestServicesOf(subject: Subject): Service[] {
   const template = templateOf(subject, 'stable');
   const stable = known(subject.snapshot.get(SERVICES, subject.namespace, pairOf(subject.rollout).stable));
   const served = stable && podPortsOf(stable, template);
-  const roleKeys = [HASH_LABEL, ...ephemeralKeysOf(subject.rollout)];
+  const roleKeys = [HASH_LABEL, ...ephemeralKeysOf(subject)];
   return subject
     .memo(unnamedServicesOf)
     .filter(
@@ -130,17 +130,20 @@ export function commonServicesOf(subject: Subject): Service[] {
 }
 
 /** The side of a selector that picks pods by the labels of `canaryMetadata` or `stableMetadata`. */
-export function sideByRole(rollout: Rollout, selector: Labels = {}): Side {
-  const { canaryMetadata, stableMetadata } = canaryOf(rollout) ?? {};
+export function sideByRole(subject: Subject, selector: Labels = {}): Side {
+  const { canaryMetadata, stableMetadata } = canaryOf(subject.rollout) ?? {};
   const picks = (role: Labels = {}): boolean =>
-    ephemeralKeysOf(rollout).some((key) => key in selector && selector[key] === role[key]);
+    ephemeralKeysOf(subject).some((key) => key in selector && selector[key] === role[key]);
   return picks(canaryMetadata?.labels) ? 'canary' : picks(stableMetadata?.labels) ? 'stable' : 'other';
 }
 
-/** The labels whose value tells a pod's role. */
-function ephemeralKeysOf({ spec }: Rollout): string[] {
-  const { canary, blueGreen } = spec?.strategy ?? {};
+/** The labels whose value tells a pod's role. A role that does not set one leaves the template's value. */
+function ephemeralKeysOf({ rollout, workload }: Subject): string[] {
+  const { canary, blueGreen } = rollout.spec?.strategy ?? {};
+  const common = known(workload)?.template?.metadata?.labels ?? {};
   const stable = (canary?.stableMetadata ?? blueGreen?.activeMetadata)?.labels ?? {};
   const fresh = (canary?.canaryMetadata ?? blueGreen?.previewMetadata)?.labels ?? {};
-  return Object.keys({ ...stable, ...fresh }).filter((key) => stable[key] !== fresh[key]);
+  return Object.keys({ ...stable, ...fresh }).filter(
+    (key) => (stable[key] ?? common[key]) !== (fresh[key] ?? common[key]),
+  );
 }

@@ -133,7 +133,7 @@ export class Survey {
 
   /** With no router to name the sides, a Service or subset is known by the role of the pods that it picks. */
   sideOfSelector(selector: Labels | undefined): Side {
-    return hasRouter(this.rollout) ? 'other' : sideByRole(this.rollout, selector);
+    return hasRouter(this.rollout) ? 'other' : sideByRole(this.subject, selector);
   }
 
   owns(service: ServiceId | undefined): boolean {

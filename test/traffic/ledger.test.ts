@@ -125,3 +125,9 @@ test.each([
   alter(scene);
   expect((await scene.examine(ledgerOf)).rows[0].intended).toBe(intended);
 });
+
+test("a role label that repeats the template's value does not hide the Service", async () => {
+  const scene = recording('traffic/basic-canary-rounds-to-whole-pods');
+  canaryIn(scene).stableMetadata = { labels: { app: 'shop' } };
+  expect((await scene.examine(ledgerOf)).rows).toMatchObject([{ route: { name: 'shop' }, effective: 25 }]);
+});
