@@ -26,3 +26,8 @@ silent('an exact split', () =>
   }),
 );
 silent('a router', () => behind('nginx'));
+silent('a canary that is a whole pod short of its step', () =>
+  altered(basic(), (scene) => {
+    canaryIn(scene).steps[0].setWeight = 50;
+  }),
+);

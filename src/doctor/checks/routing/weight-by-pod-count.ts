@@ -15,7 +15,8 @@ export const weightByPodCount: Check = {
     fault:
       "A basic canary splits requests by the number of ready pods behind its Service. The nearest split that whole pods allow is information. It is a warning if the Service also selects another workload's pods, which dilute every step.",
     remedy: "Use more replicas or a router for finer steps. Narrow the Service's selector to keep other pods out.",
-    sound: 'The pods of an experiment, and of the Deployment that `workloadRef` names.',
+    sound:
+      'A canary that is not yet scaled to its step. The pods of an experiment, and of the Deployment that `workloadRef` names.',
   },
   *run(subject) {
     const { rollout } = subject;
@@ -34,6 +35,8 @@ export const weightByPodCount: Check = {
       `${describeIntent(subject)}; it has ${lane.fresh} of the ${count(serving.length, 'ready pod')} behind ${refLabel(service)}`,
     ];
     if (!foreign[0]) {
+      // A whole pod or more from the step is no rounding: the canary is not at its scale.
+      if (Math.abs(lane.fresh - (intendedShareOf(subject) * serving.length) / 100) >= 1) return;
       yield {
         severity: 'info',
         object: refOf(service),
