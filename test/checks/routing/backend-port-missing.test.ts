@@ -44,3 +44,9 @@ silent(
   targeting('traffic/apisix-mid-canary', 9090, 'shop-canary', 'shop-stable'),
 );
 silent('a metrics Service', () => recording('traffic/nginx-with-metrics-and-headless-services'));
+for (const name of ['nginx-weight-out-of-a-thousand', 'ambassador-mid-canary']) {
+  const unrouted = (targetPort) => () =>
+    asManifests(targeting(`traffic/${name}`, targetPort, 'shop-canary')().remove('Mapping', 'shop-canary'));
+  fires(`manifests whose canary route is yet to be made: ${name}`, unrouted('web'), 'warning Service/shop-canary');
+  silent(`the same with a declared port: ${name}`, unrouted('http'));
+}

@@ -5,9 +5,9 @@ import { enumerate } from '../../../model/wording.js';
 import { hashOf } from '../../../rollout/revisions.js';
 import type { Subject } from '../../../rollout/subject.js';
 import type { Lane } from '../../../traffic/flow.js';
-import { weightsPlaceOf } from '../../../traffic/route.js';
-import { templateOf } from '../../../traffic/services.js';
-import { listensOn } from '../../../traffic/target.js';
+import { type Backend, weightsPlaceOf } from '../../../traffic/route.js';
+import { pairOf, templateOf } from '../../../traffic/services.js';
+import { listensOn, targetOf } from '../../../traffic/target.js';
 import { trafficOf, type Way } from '../../../traffic/traffic.js';
 import type { Check } from '../../check.js';
 import type { Statement } from '../../routing/defects.js';
@@ -74,6 +74,23 @@ function numberIsDeclared(subject: Subject, lane: Lane): boolean | undefined {
   return spec && declaredIn(spec).some(({ name, number }) => number === targetPort || name === targetPort);
 }
 
+/** The canary Service, while no route leads to it. A controller that adds it to a route gives it stable's port. */
+function unroutedCanary(subject: Subject, ways: Way[]): Lane | undefined {
+  const backends = ways.flatMap(({ route }) => route.backends);
+  const { canary: name } = pairOf(subject.rollout);
+  if (!name || backends.some(({ service }) => service?.name === name)) return undefined;
+  const port = backends.find(({ side }) => side === 'stable')?.port;
+  const backend: Backend = { name, side: 'canary', weight: 0, service: { namespace: subject.namespace, name }, port };
+  return { backend, share: 0, fresh: 0, target: targetOf(subject, backend) };
+}
+
+function deafPods(subject: Subject, lane: Lane): Statement | undefined {
+  const { service, port } = lane.target;
+  const specs = specsBehind(subject, lane);
+  if (!service || specs.length === 0 || specs.some((spec) => listensOn(spec, port))) return undefined;
+  return unknownPodPort(service, port?.targetPort, specs[0]);
+}
+
 export const backendPortMissing: Check = {
   id: 'backend-port-missing',
   doc: {
@@ -81,7 +98,8 @@ export const backendPortMissing: Check = {
     fault:
       'A route names a port that its Service does not have, or a Service has a `targetPort` that its pods do not declare. That share of requests has nowhere to go. At weight 0 it is a warning.',
     remedy: 'Correct the port in the route, the Service or the pod template.',
-    sound: 'A numbered `targetPort` that neither side declares, and a Service that no route uses.',
+    sound:
+      'A numbered `targetPort` that neither side declares, and a Service that neither a route nor the Rollout names.',
   },
   explains: ['route-rejected'],
   judgesManifests: true,
@@ -96,17 +114,20 @@ export const backendPortMissing: Check = {
         ...misroutedIf(isLive(subject.rollout) && lane.share > 0),
         headline: consequenceOf(subject, way),
       };
-      const specs = specsBehind(subject, lane);
-      const statement = unknownPodPort(service, port?.targetPort ?? port?.port, specs[0]);
+      const deaf = deafPods(subject, lane);
       if (broken === 'port') {
         if (lane === way.lanes.filter(({ target }) => target.broken === 'port').sort((a, b) => b.share - a.share)[0]) {
           yield { ...unknownServicePort(way, lane, service), ...stakes };
         }
-      } else if (specs.length > 0 && !specs.some((spec) => listensOn(spec, port))) {
-        yield { ...statement, ...stakes };
+      } else if (deaf) {
+        yield { ...deaf, ...stakes };
       } else if (port && lane.backend.side !== 'other' && numberIsDeclared(subject, lane) === false) {
+        const statement = unknownPodPort(service, port.targetPort ?? port.port, specsBehind(subject, lane)[0]);
         if (way.lanes.some((other) => numberIsDeclared(subject, other))) yield { ...statement, severity: 'warning' };
       }
     }
+    const canary = unroutedCanary(subject, ways);
+    const deaf = canary && deafPods(subject, canary);
+    if (deaf) yield { ...deaf, severity: 'warning' };
   },
 };
