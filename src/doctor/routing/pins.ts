@@ -11,6 +11,7 @@ import { sidesOf } from '../../traffic/services.js';
 import { type PodSelector, podsLabelled, type Target, targetOf } from '../../traffic/target.js';
 import { trafficOf, type Way } from '../../traffic/traffic.js';
 import type { Fix } from '../check.js';
+import { contenderFor } from './contenders.js';
 import { lasting } from './overwrites.js';
 import { lanesOf } from './stakes.js';
 
@@ -86,7 +87,9 @@ export function pinsOf(subject: Subject): Pin[] {
   return subject.memo(findPins);
 }
 
-export function pinFix(subject: Subject, { at, labels, label, wanted, role, subset }: Pin, effect: string): Fix {
+export function pinFix(subject: Subject, { at, labels, label, wanted, role, subset, ways }: Pin, effect: string): Fix {
+  const contender = subset && ways.map((way) => contenderFor(subject, way)).find(Boolean);
+  if (contender) return { summary: `Give Rollout/${contender} routing objects of its own: it pins this subset too.` };
   const place = { ...at, path: [...at.path, HASH_LABEL] };
   if (!knownAll(podsLabelled(subject, { ...labels, [HASH_LABEL]: wanted ?? '' })).some(isReady)) {
     return lasting(`Get the ${role} pods ready, and only then pin it to ${wanted}: now it would serve nothing.`, place);

@@ -61,3 +61,19 @@ test('moves no requests to a side that has no ready pod', async () => {
   const [{ fix }] = await unready(behind('HTTPRoute', 0, 100), 'stable').findings('weight-drifted');
   expect(fix).toEqual({ summary: expect.stringMatching(/^Get the stable pods ready/) });
 });
+const besideAnother = (trafficRouting) =>
+  altered(resetBy('gatewayAPI')(), (scene) => {
+    const other = structuredClone(scene.rollout);
+    other.metadata = { ...other.metadata, name: 'twin', uid: 'twin' };
+    Object.assign(other.spec.strategy.canary, trafficRouting && { trafficRouting });
+    scene.add(other);
+  });
+test('a second Rollout on the same route is named, and no patch is offered', async () => {
+  const [{ evidence, fix }] = await besideAnother().findings('weight-drifted');
+  expect(evidence).toEqual([expect.stringContaining('Rollout/twin')]);
+  expect(fix).toEqual({ summary: expect.stringContaining('Rollout/twin') });
+});
+test('a Rollout that drives another object of that name is no contender', async () => {
+  const [{ fix }] = await besideAnother({ nginx: { stableIngress: 'shop' } }).findings('weight-drifted');
+  expect(fix.automatic).toBeDefined();
+});

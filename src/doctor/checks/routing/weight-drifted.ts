@@ -10,6 +10,7 @@ import { desiredWeightOf, intendedShareOf, recordedWeightOf, shareOfWeight } fro
 import { type Place, type Route, type Side, weightsPlaceOf } from '../../../traffic/route.js';
 import type { Way } from '../../../traffic/traffic.js';
 import type { Check, Fix } from '../../check.js';
+import { contenderFor } from '../../routing/contenders.js';
 import {
   isFreshlyWritten,
   lasting,
@@ -77,7 +78,7 @@ export const weightDrifted: Check = {
   doc: {
     title: 'The router does not hold the weight that the controller wrote',
     fault:
-      'The weights in a route differ from `status.canary.weights`, usually because a sync put back those in Git. The controller does not watch most kinds, so this can last a quarter of an hour, and recurs with each sync. `managedFields` names the last writer, which is evidence and not proof. While both sides select the same pods it is a warning.',
+      'The weights in a route differ from `status.canary.weights`, usually because a sync put back those in Git, or because a second Rollout drives the same route. The controller does not watch most kinds, so this can last a quarter of an hour, and recurs with each sync. `managedFields` names the last writer, which is evidence and not proof. While both sides select the same pods it is a warning.',
     remedy: 'Restore the weight, and add the ignore rule that the finding prints for Argo CD, Flux or Helm.',
     sound: 'Other numbers in the same ratio, and a router that is a moment ahead of the status.',
   },
@@ -90,21 +91,25 @@ export const weightDrifted: Check = {
         !way.route.foreseen &&
         (way.route.scale ?? 100) === maxWeightOf(rollout) &&
         ![recorded, desiredWeightOf(subject)].some((weight) => carries(subject, way, weight)) &&
-        !isBeingWritten(subject, weightsPlaceOf(way.route)),
+        (!isBeingWritten(subject, weightsPlaceOf(way.route)) || contenderFor(subject, way)),
     );
     for (const way of uniqueBy(drifted, objectKeyOf)) {
       const { route, configured, effective, unserved } = way;
       const place = weightsPlaceOf(route);
       const strays = isUpdating(rollout) && differ(effective ?? configured ?? 0, intendedShareOf(subject));
-
+      const contender = contenderFor(subject, way);
       yield {
         ...blame(place),
         ...misroutedIf(strays || Boolean(unserved)),
         related: [refOf(route.at.object)],
         summary: `${refLabel(place.object)} gives the canary side ${percent(configured ?? 0)}, but the controller last wrote ${percent(shareOfWeight(rollout, recorded))}`,
         headline: consequenceOf(subject, way),
-        evidence: [...(route.weightsAt ? overwriteEvidence(place) : []), ...[unrepairedIn(way)?.reason ?? []].flat()],
-        fix: fixFor(subject, way, recorded),
+        evidence: contender
+          ? [`Rollout/${contender} drives the same route, so the controller writes the weights of each in turn.`]
+          : [...(route.weightsAt ? overwriteEvidence(place) : []), ...[unrepairedIn(way)?.reason ?? []].flat()],
+        fix: contender
+          ? { summary: `Give Rollout/${contender} routing objects of its own. Until then no weight lasts.` }
+          : fixFor(subject, way, recorded),
         recheck: true,
       };
     }
