@@ -4,7 +4,7 @@ import type { Backend, Defect, Place, Route, ServiceId, Side, Subset } from '../
 import type { Router } from '../router.js';
 import { stepRouteNamesOf, stepRoutesOf } from '../step-routes.js';
 import type { Finder, Survey } from '../survey.js';
-import { deletedDestinations, doomedSubsets } from './istio/deletions.js';
+import { deletedDestinations, doomedSubsets, orphanedRoutes } from './istio/deletions.js';
 import { gatewaysOf, meshOf, refusalsOf } from './istio/exposure.js';
 import {
   DESTINATION_RULES,
@@ -259,6 +259,7 @@ export const istio: Router = {
       yield* validate(survey, selection);
       yield* refusalsOf(survey, object);
       yield* stepRouteDefects(reading, routes);
+      yield* orphanedRoutes(object, routes);
       yield* foreignRuleHost(reading, routes);
       yield* doomedSubsets(survey, object, destinationRule, routes);
       yield* deletedDestinations(survey, selection);

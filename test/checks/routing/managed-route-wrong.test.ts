@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { altered, casesOf, path, recording } from './support.js';
+import { altered, canaryIn, casesOf, path, recording } from './support.js';
 
 const { fires, silent } = casesOf('managed-route-wrong');
 
@@ -76,3 +76,13 @@ fires(
   'warning Ingress/shop',
   /meant for blog/,
 );
+const unlisted = (declared) => () =>
+  altered(plain(() => {})(), (scene) => {
+    canaryIn(scene).steps[1] = { setWeight: 0 };
+    delete canaryIn(scene).trafficRouting.managedRoutes;
+    const { metadata, spec } = scene.one('VirtualService');
+    const applied = { spec: { http: spec.http.slice(declared ? 0 : 1) } };
+    metadata.annotations = { 'kubectl.kubernetes.io/last-applied-configuration': JSON.stringify(applied) };
+  });
+fires('a route that managedRoutes no longer lists', unlisted(false), 'warning VirtualService/shop', /"canary-header"/);
+silent('a header route of the manifest', unlisted(true));

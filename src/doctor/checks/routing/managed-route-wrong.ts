@@ -49,7 +49,7 @@ export const managedRouteWrong: Check = {
   doc: {
     title: 'A header or mirror route does not do what its step means',
     fault:
-      "The route leads elsewhere than the canary, tests other headers, or outlives the update. With Istio and ALB it also lacks the main route's path, and with Istio its rewrite, so it can deliver a path that the application does not serve, or take a neighbour's requests.",
+      "The route leads elsewhere than the canary, tests other headers, or outlives the update or its entry in `managedRoutes`. With Istio and ALB it also lacks the main route's path, and with Istio its rewrite, so it can deliver a path that the application does not serve, or take a neighbour's requests.",
     remedy: 'Correct the route, or do the rewrite and the matching somewhere ahead of it.',
     sound: 'A main route with no rewrite, on a host that serves one application.',
   },

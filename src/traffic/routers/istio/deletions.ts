@@ -79,3 +79,26 @@ export function* deletedDestinations(survey: Survey, selection: Selection): Iter
     }
   }
 }
+
+/** The controller removes only the routes that `managedRoutes` names now, so one that is taken off that list stays. */
+export function* orphanedRoutes(object: VirtualService, routes: Route[]): Iterable<Defect> {
+  const declared = asDeclared(object)?.spec?.http;
+  if (!declared) return;
+  for (const { at, rule, managed, backends } of routes) {
+    const generated =
+      backends.length === 1 &&
+      backends[0]?.side === 'canary' &&
+      object.spec?.http?.find(({ name }) => name === rule)?.match?.every((it) => Object.keys(it).join() === 'headers');
+    if (managed || !generated || declared.some(({ name }) => name === rule)) continue;
+    yield {
+      type: 'step-route',
+      at,
+      summary: `${refLabel(object)} has a header route "${rule}" that the Rollout no longer manages`,
+      evidence: [
+        'It is in neither managedRoutes nor the last-applied configuration. It sends its requests to every canary, at any weight.',
+      ],
+      remedy: `List "${rule}" in managedRoutes again, and the controller removes it when an update ends. If it is meant to stay, add it to the manifest.`,
+      doubtful: true,
+    };
+  }
+}
