@@ -36,3 +36,15 @@ silent('a Rollout that is simply scaled to 0', () =>
   recording('traffic/hash-left-after-move-to-deployment').remove('Pod'),
 );
 mended('a hash from Git', pinned('traffic/apisix-mid-canary', 'shop-stable'));
+fires(
+  'a subset that a Deployment has taken over from',
+  () =>
+    altered(recording('traffic/istio-subsets-inside-the-mesh'), (scene) => {
+      scene.rollout.spec.replicas = 0;
+      for (const { metadata } of scene.all('Pod'))
+        Object.assign(metadata, { labels: { app: 'shop' }, ownerReferences: [] });
+    }),
+  'error DestinationRule/shop',
+  /subset "stable"/,
+  /another workload/,
+);

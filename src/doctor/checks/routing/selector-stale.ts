@@ -46,9 +46,10 @@ function wrongRevision(subject: Subject, pin: Pin): Finding[] {
   ];
 }
 
-/** The Rollout has handed over to another workload, and its Service has not. */
-function leftBehind(subject: Subject, { side, label, labels, hash, at }: Pin): Finding[] {
-  if (side !== 'stable' || at.kind.kind !== 'Service') return [];
+/** The Rollout has handed over to another workload, and its Service or subset has not. */
+function leftBehind(subject: Subject, { side, label, hash, at, target }: Pin): Finding[] {
+  if (side !== 'stable') return [];
+  const labels = Object.fromEntries(target.selectors.flatMap((it) => Object.entries(it.labels)));
   const ready = knownAll(podsLabelled(subject, withoutHash(labels))).filter(isReady);
   if (ready.length === 0 || ready.some(({ metadata }) => metadata.labels?.[HASH_LABEL])) return [];
   return [
@@ -59,11 +60,10 @@ function leftBehind(subject: Subject, { side, label, labels, hash, at }: Pin): F
       summary: `${label} still selects this Rollout's ${HASH_LABEL}, so it misses the ${count(ready.length, 'ready pod')} of another workload`,
       headline: `${label} selects no pod`,
       evidence: [
-        `the Rollout is scaled to 0, and the controller keeps ${hash} in the selector as long as the Rollout names the Service`,
+        `the Rollout is scaled to 0, and the controller keeps ${hash} in the selector as long as the Rollout names it`,
       ],
       fix: {
-        summary:
-          'If the other workload has taken over, delete the Rollout, and the controller removes the hash. Otherwise scale the Rollout up.',
+        summary: `If the other workload has taken over, delete the Rollout, and ${at.kind.kind === 'VirtualNode' ? 'then remove' : 'the controller removes'} the hash. Otherwise scale the Rollout up.`,
       },
     },
   ];
@@ -74,7 +74,7 @@ export const selectorStale: Check = {
   doc: {
     title: 'A Service or subset is pinned to the wrong revision',
     fault:
-      'The hash in a selector is not that of the revision it stands for, as when one was saved to Git. Or the Rollout is scaled to 0 in favour of a Deployment, and its Service still asks for the hash.',
+      'The hash in a selector is not that of the revision it stands for, as when one was saved to Git. Or the Rollout is scaled to 0 in favour of a Deployment, and its Service or subset still asks for the hash.',
     remedy: 'Set the right hash and take it out of Git, or delete the Rollout that has been replaced.',
     sound: 'A canary Service on an old hash at weight 0, the idle side of ping-pong, and a switch that waits for pods.',
   },
