@@ -41,6 +41,13 @@ export function drivenWays(subject: Subject): Way[] {
   );
 }
 
+/** Whether it takes the requests of a driven rule, which `route-bypassed` reports. */
+export function takesDrivenRequests(subject: Subject, { route: { at } }: Way): boolean {
+  return drivenWays(subject).some(
+    ({ route: { bypass } }) => bypass?.at.object === at.object && fieldOf(bypass.at.path) === fieldOf(at.path),
+  );
+}
+
 export function lanesOf(ways: Way[]): { way: Way; lane: Lane }[] {
   return ways.flatMap((way) => way.lanes.map((lane) => ({ way, lane })));
 }

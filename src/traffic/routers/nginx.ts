@@ -1,6 +1,7 @@
 import { compareText } from '../../model/collections.js';
 import { refLabel, refOf } from '../../model/object.js';
 import { patchOf } from '../../model/patch.js';
+import { isUpdating } from '../../rollout/revisions.js';
 import { maxWeightOf } from '../../rollout/steps.js';
 import { ANY_REQUEST, headerCondition, type Match, pathMatch } from '../match.js';
 import type { Backend, Bypass, Defect, Route } from '../route.js';
@@ -12,24 +13,18 @@ import {
   classOf,
   foreignClass,
   INGRESSES,
+  INGRESSES_BY_SERVICE,
   type Ingress,
   type IngressPath,
   isAlbIngress,
   lackingPath,
   namedIngresses,
   pathsOf,
+  standingFailure,
 } from './shared/ingress.js';
 
 const DEFAULT_PREFIX = 'nginx.ingress.kubernetes.io';
 const OPT_INS = ['canary-by-header', 'canary-by-cookie'];
-
-const BY_SERVICE: Finder<Ingress> = {
-  kind: INGRESSES,
-  namesIn: (ingress) => [
-    ingress.spec?.defaultBackend?.service?.name,
-    ...pathsOf(ingress).map(({ service }) => service),
-  ],
-};
 
 const BY_REQUEST: Finder<Ingress> = {
   kind: INGRESSES,
@@ -219,6 +214,20 @@ function* unreadPrefix(survey: Survey, ingress: Ingress, prefix: string): Iterab
   };
 }
 
+/** F5's controller gives a host to one Ingress alone, so it rejects every canary. ingress-nginx sends no such event. */
+function* rejectedCanary({ subject, rollout }: Survey, { ingress }: Canary): Iterable<Defect> {
+  const failure = isUpdating(rollout) && standingFailure(subject, ingress, /^Rejected$/, /^AddedOrUpdated/);
+  if (!failure) return;
+  yield {
+    type: 'rejected',
+    at: { kind: INGRESSES, object: ingress, path: ['spec'] },
+    summary: `the ingress controller has rejected ${refLabel(ingress)}, so its weight has no effect`,
+    evidence: [`its Rejected event says: ${failure.message}`],
+    remedy:
+      "Serve the Ingress with ingress-nginx, or use another router: F5's NGINX controller has no canary Ingresses.",
+  };
+}
+
 function* plainUsesOfCanary(survey: Survey, named: Ingress[], plain: Ingress[]): Iterable<Defect> {
   const hosts = named.flatMap(pathsOf).map(({ host }) => host);
   for (const { at, service, host, label } of plain.flatMap(pathsOf)) {
@@ -248,7 +257,7 @@ export const nginx: Router = {
     const generated = [stableIngress ?? [], stableIngresses ?? []]
       .flat()
       .flatMap((name) => survey.optional(INGRESSES, canaryNameFor(survey, name)) ?? []);
-    const leading = survey.find(BY_SERVICE, [...named, ...generated]);
+    const leading = survey.find(INGRESSES_BY_SERVICE, [...named, ...generated]);
     const ingresses = [...leading, ...survey.rivals(BY_REQUEST, named, leading)].filter(
       (it) => isNamed(it) || !isAlbIngress(survey, it),
     );
@@ -268,6 +277,7 @@ export const nginx: Router = {
     for (const object of generated) yield* foreignOwner(survey, { kind: INGRESSES, object });
     for (const canary of canaries.filter(({ ingress }) => generated.includes(ingress))) {
       yield* malformedWeight(canary);
+      yield* rejectedCanary(survey, canary);
       yield* staleOptIns(survey, canary);
     }
     yield* plainUsesOfCanary(survey, named, plain);

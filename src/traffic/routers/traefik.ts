@@ -8,6 +8,7 @@ import { type Backend, type Bypass, fieldOf, type Place, type Route } from '../r
 import type { Router } from '../router.js';
 import type { Finder, Survey } from '../survey.js';
 import { lackingBackends } from './shared/defects.js';
+import { classOf, INGRESSES_BY_SERVICE, pathsOf } from './shared/ingress.js';
 import { weightsIn } from './shared/weights.js';
 
 const memberShape = record({ name: text, kind: text, namespace: text, port: numberOrText, weight: number });
@@ -119,6 +120,25 @@ function bypassOf(survey: Survey, weighted: KubeObject, entries: Entry[], nested
   };
 }
 
+/** With no IngressRoute at all, the way in may be one of Traefik's plain Ingresses. */
+function plainIngressAround(survey: Survey, weighted: KubeObject): Bypass | undefined {
+  const direct = survey
+    .find(INGRESSES_BY_SERVICE)
+    .filter((ingress) => classOf(ingress).includes('traefik'))
+    .flatMap(pathsOf)
+    .find(({ service }) => service !== survey.pair.canary && survey.services.has(service ?? ''));
+  return (
+    direct && {
+      why: 'unreferenced',
+      at: direct.at,
+      summary: `${refLabel(direct.at.object)} sends its requests straight to Service/${direct.service}, so none pass through the weights of ${refLabel(weighted)}`,
+      evidence: ['No IngressRoute of the namespace uses the TraefikService.'],
+      remedy: `Replace the Ingress with an IngressRoute that uses {name: ${weighted.metadata.name}, kind: TraefikService}.`,
+      instead: [survey.backend(direct.service, 100, direct.port)],
+    }
+  );
+}
+
 /** Of copies in both API groups, the controller's is the one that it has written. */
 function drivenService(survey: Survey, name: string): TraefikService | undefined {
   const copies = SERVICE_FINDERS.flatMap(
@@ -148,7 +168,9 @@ export const traefik: Router = {
     const nested = SERVICE_FINDERS.flatMap((finder) => survey.find(finder, [], [name])).some(
       ({ metadata }) => metadata.name !== name,
     );
-    const bypass = driven && bypassOf(survey, driven, entries, nested);
+    const bypass =
+      driven &&
+      (entries.length > 0 || nested ? bypassOf(survey, driven, entries, nested) : plainIngressAround(survey, driven));
     for (const finder of SERVICE_FINDERS) {
       const own = driven?.apiVersion.startsWith(`${finder.kind.group}/`) ? driven : undefined;
       for (const object of survey.find(finder, [own])) {

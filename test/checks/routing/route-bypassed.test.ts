@@ -1,4 +1,4 @@
-import { altered, asManifests, behind, casesOf, object, path, ROUTERS, recording } from './support.js';
+import { altered, asManifests, behind, casesOf, ingress, object, path, ROUTERS, recording } from './support.js';
 
 const { fires, silent, mended } = casesOf('route-bypassed');
 
@@ -123,3 +123,12 @@ const outbidOn = (entryPoints) => () => {
 };
 fires('a higher Traefik priority', outbidOn(['web', 'websecure']), 'error IngressRoute/plain', /priority 100/);
 silent('the same on another entry point', outbidOn(['web']));
+const besideIngress = () =>
+  recording('traffic/traefik-mid-canary').add(ingress('plain', 'traefik', [path('shop-stable')]));
+fires(
+  "Traefik's plain Ingress as the only way in",
+  () => besideIngress().remove('IngressRoute'),
+  'error Ingress/plain',
+  /TraefikService\/shop/,
+);
+silent('a plain Ingress beside an IngressRoute that uses the weights', besideIngress);

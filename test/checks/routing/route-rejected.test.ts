@@ -172,3 +172,27 @@ const attachedTo = (name) => () =>
   });
 fires('a Gateway that is misspelt', attachedTo('egde'), 'warning HTTPRoute/shop', /has Gateway\/edge/);
 silent('a Gateway that has not answered', attachedTo('edge'));
+const withEvents =
+  (...reasons) =>
+  () =>
+    altered(recording('traffic/nginx-weight-out-of-a-thousand'), (scene) => {
+      const { apiVersion, kind, metadata } = scene.one('Ingress', 'shop-shop-canary');
+      scene.add(
+        ...reasons.map((reason, index) => ({
+          apiVersion: 'v1',
+          kind: 'Event',
+          metadata: { name: reason },
+          involvedObject: { apiVersion, kind, name: metadata.name },
+          reason,
+          message: 'All hosts are taken by other resources',
+          lastTimestamp: scene.ago(60 - index),
+        })),
+      );
+    });
+fires(
+  "a canary Ingress under F5's controller",
+  withEvents('Rejected'),
+  'error Ingress/shop-shop-canary',
+  /hosts are taken/,
+);
+silent('an nginx rejection that is over', withEvents('Rejected', 'AddedOrUpdated'));

@@ -7,7 +7,15 @@ import { hasRouter, intendedShareOf, recordedWeightOf } from '../../../traffic/i
 import { pairOf, pingPongPairOf } from '../../../traffic/services.js';
 import { DIRECT, meshCovers, pluginsWithoutAdapter, trafficOf, type Way } from '../../../traffic/traffic.js';
 import type { Check, Finding } from '../../check.js';
-import { blame, consequenceOf, differ, drivenWays, misroutedIf, objectKeyOf } from '../../routing/stakes.js';
+import {
+  blame,
+  consequenceOf,
+  differ,
+  drivenWays,
+  misroutedIf,
+  objectKeyOf,
+  takesDrivenRequests,
+} from '../../routing/stakes.js';
 
 function toEveryRevision(subject: Subject, way: Way, { target: { service } }: Lane): Finding[] {
   const { route, effective } = way;
@@ -87,10 +95,12 @@ export const entryPointUnmanaged: Check = {
   *run(subject) {
     const { rollout } = subject;
     if ((canaryOf(rollout) && !hasRouter(rollout)) || pluginsWithoutAdapter(subject).length > 0) return;
-    const winners = drivenWays(subject).map(({ route }) => route.bypass?.at);
     const ways = trafficOf(subject).ways.filter(
-      ({ route, sharing }) =>
-        !route.managed && route.purpose === 'split' && sharing !== 'weights' && !winners.includes(route.at),
+      (way) =>
+        !way.route.managed &&
+        way.route.purpose === 'split' &&
+        way.sharing !== 'weights' &&
+        !takesDrivenRequests(subject, way),
     );
     const findings = ways.flatMap((way) =>
       way.lanes

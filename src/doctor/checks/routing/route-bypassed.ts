@@ -9,7 +9,7 @@ export const routeBypassed: Check = {
   doc: {
     title: 'The weights are right, but requests do not pass through them',
     fault:
-      'Another rule matches the same requests first, or nothing uses the weighted rule: an ALB path without `use-annotation`, an IngressRoute that names the Service and not the TraefikService, an Ingress of another class, an SMI root that cannot be dialled. It is an error while the new revision is meant to get requests.',
+      'Another rule matches the same requests first, or nothing uses the weighted rule: an ALB path without `use-annotation`, an IngressRoute or Ingress that names the Service and not the TraefikService, an Ingress of another class, an SMI root that cannot be dialled. It is an error while the new revision is meant to get requests.',
     remedy: 'Send the requests through the weighted rule, or narrow the rule that takes them.',
     sound:
       'A narrower rule ahead of the weighted one, such as an admin path that stays on stable, and an ALB redirect to HTTPS.',

@@ -13,7 +13,7 @@ import { ROUTERS } from '../../../traffic/routers/index.js';
 import { pluginsWithoutAdapter, trafficOf, type Way } from '../../../traffic/traffic.js';
 import type { Check } from '../../check.js';
 import { defectsOf, type Statement } from '../../routing/defects.js';
-import { blame, consequenceOf, differ, drivenWays, misroutedIf, objectKeyOf } from '../../routing/stakes.js';
+import { blame, consequenceOf, differ, misroutedIf, objectKeyOf, takesDrivenRequests } from '../../routing/stakes.js';
 
 function describeWeights({ route, lanes }: Way): string {
   const shares = lanes.map(({ backend, share }) => `${backend.name} ${percent(share)}`).join(', ');
@@ -80,10 +80,12 @@ export const routeNotDriven: Check = {
     // A name that the controller misreads still shows what the Rollout means to drive.
     if (pluginsWithoutAdapter(subject).length > 0 || defectsOf(subject, 'missing').length > 0) return;
     const weighs = stepsOf(rollout).some(({ setWeight }) => setWeight);
-    const winners = drivenWays(subject).map(({ route }) => route.bypass?.at);
     const ways = trafficOf(subject).ways.filter(
-      ({ route, sharing, configured }) =>
-        sharing === 'weights' && !route.managed && (weighs || configured) && !winners.includes(route.at),
+      (way) =>
+        way.sharing === 'weights' &&
+        !way.route.managed &&
+        (weighs || way.configured) &&
+        !takesDrivenRequests(subject, way),
     );
     const started =
       isUpdating(rollout) &&

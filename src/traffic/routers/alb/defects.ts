@@ -1,18 +1,22 @@
 import { eventTime } from '../../../model/kinds/core.js';
-import { isLive, refLabel } from '../../../model/object.js';
+import { refLabel } from '../../../model/object.js';
 import { patchOf, pointer } from '../../../model/patch.js';
-import { known } from '../../../model/read.js';
 import { formatTime } from '../../../model/time.js';
 import type { Defect } from '../../route.js';
 import type { Survey } from '../../survey.js';
-import { annotationAt, INGRESSES, type Ingress, type IngressPath, pathsOf } from '../shared/ingress.js';
+import {
+  annotationAt,
+  INGRESSES,
+  type Ingress,
+  type IngressPath,
+  pathsOf,
+  standingFailure,
+} from '../shared/ingress.js';
 
 /** The AWS controller writes no conditions. Its last event about an Ingress is its verdict. */
 export function* failedDeploy({ subject }: Survey, ingress: Ingress): Iterable<Defect> {
-  const events = isLive(ingress) ? (known(subject.eventsOf(ingress)) ?? []) : [];
-  const succeeded = Math.max(-1, ...events.filter(({ reason }) => reason === 'SuccessfullyReconciled').map(eventTime));
-  const failure = events.findLast(({ reason }) => /^Failed(Build|Deploy)Model$/.test(reason ?? ''));
-  if (!failure || eventTime(failure) <= succeeded) return;
+  const failure = standingFailure(subject, ingress, /^Failed(Build|Deploy)Model$/, /^SuccessfullyReconciled$/);
+  if (!failure) return;
   yield {
     type: 'rejected',
     at: { kind: INGRESSES, object: ingress, path: ['spec'] },

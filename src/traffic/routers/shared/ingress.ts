@@ -1,9 +1,12 @@
 import { defineKind, type ObjectOf } from '../../../model/kind.js';
-import { refLabel } from '../../../model/object.js';
+import { eventTime, type KubeEvent } from '../../../model/kinds/core.js';
+import { isLive, refLabel } from '../../../model/object.js';
+import { knownAll } from '../../../model/read.js';
 import { listOf, number, record, text } from '../../../model/shape.js';
 import { enumerate } from '../../../model/wording.js';
+import type { Subject } from '../../../rollout/subject.js';
 import type { Bypass, Defect, Place } from '../../route.js';
-import type { Survey } from '../../survey.js';
+import type { Finder, Survey } from '../../survey.js';
 
 const backendShape = record({ service: record({ name: text, port: record({ name: text, number }) }) });
 
@@ -114,3 +117,23 @@ export function foreignClass(ingress: Ingress, router: string): Omit<Bypass, 'in
     remedy: `Give the Ingress a class that ${router} serves, or drive the router that does serve it.`,
   };
 }
+
+/** The last event with a `failed` reason, unless one with a `succeeded` reason has followed it. */
+export function standingFailure(
+  subject: Subject,
+  ingress: Ingress,
+  failed: RegExp,
+  succeeded: RegExp,
+): KubeEvent | undefined {
+  const events = isLive(ingress) ? knownAll(subject.eventsOf(ingress)) : [];
+  const [failure, success] = [failed, succeeded].map((it) => events.findLast(({ reason = '' }) => it.test(reason)));
+  return failure && (!success || eventTime(failure) > eventTime(success)) ? failure : undefined;
+}
+
+export const INGRESSES_BY_SERVICE: Finder<Ingress> = {
+  kind: INGRESSES,
+  namesIn: (ingress) => [
+    ingress.spec?.defaultBackend?.service?.name,
+    ...pathsOf(ingress).map(({ service }) => service),
+  ],
+};
