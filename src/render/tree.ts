@@ -49,7 +49,7 @@ export function ageOf(timestamp: string | null | undefined, now: number): string
   return time === undefined ? '' : formatSpan(now - time);
 }
 
-export function infoCell({ roles = [], scaleDownAt, containers, measurements }: TreeNode, now: number): Line {
+function infoCell({ roles = [], scaleDownAt, containers, measurements }: TreeNode, now: number): Line {
   const info = roles.map(tagSpan);
   const deadline = timeOf(scaleDownAt);
   if (deadline !== undefined) info.push(`delay:${deadline > now ? formatSpan(deadline - now) : 'passed'}`);

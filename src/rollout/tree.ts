@@ -76,7 +76,7 @@ function replicaSetNode(replicaSet: ReplicaSet, pods: Pod[], roles: Role[]): Tre
   };
 }
 
-export function analysisRunNode(run: AnalysisRun): TreeNode {
+function analysisRunNode(run: AnalysisRun): TreeNode {
   const results = run.status?.metricResults ?? [];
   const total = (outcome: keyof NonNullable<TreeNode['measurements']>): number =>
     sum(results, (result) => result[outcome]);

@@ -18,7 +18,7 @@ function nameIn(line: string): string {
 }
 
 /** Lines are sorted by name first and parsed on demand, since a live view judges the log again at every change. */
-export class ControllerLog {
+class ControllerLog {
   private readonly linesByName: Map<string, string[]>;
   private readonly entriesByName = new Map<string, Map<string, LogEntry[]>>();
 

@@ -37,7 +37,7 @@ function gist(message: string): string {
 }
 
 /** "Reconciliation completed" is logged after a failure too, so a pass is clean only if no error comes with it. */
-export function followPasses(entries: LogEntry[]): Passes {
+function followPasses(entries: LogEntry[]): Passes {
   let settled: Passes = { failure: undefined, lastClean: undefined };
   let completed: number | undefined;
   let erred = false;

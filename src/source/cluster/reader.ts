@@ -38,7 +38,7 @@ export function adopt(kind: Kind, { group, version }: Address, item: unknown): K
   return { apiVersion: group ? `${group}/${version}` : version, kind: kind.kind, ...item } as KubeObject;
 }
 
-export function failedRead(query: Query, error: unknown): Read<never> {
+function failedRead(query: Query, error: unknown): Read<never> {
   if (failedWith(error, 'not-found', 'not-served')) return ABSENT;
   if (!(error instanceof KubeError)) throw error;
   const [reason = '', ...advice] = error.message.split('\n');

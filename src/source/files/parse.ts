@@ -19,7 +19,7 @@ export class InputError extends Error {
   }
 }
 
-export const MOST_ALIASED_VALUES = 1_000_000;
+const MOST_ALIASED_VALUES = 1_000_000;
 /** Not the marker after a `%YAML` directive, which belongs to the same document. */
 const DOCUMENT_START = /^(?=---(?:\s|$))(?<!^%.*\r?\n)/m;
 const TEMPLATE_ACTION = /^[^#"'\n]*\{\{/m;

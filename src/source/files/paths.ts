@@ -5,7 +5,7 @@ import { decodeText } from '../../kube/text.js';
 import { compareText } from '../../model/collections.js';
 import { messageOf } from '../../model/wording.js';
 
-export const LARGEST_FILE_MIB = 256;
+const LARGEST_FILE_MIB = 256;
 const LARGEST_FILE = LARGEST_FILE_MIB * 2 ** 20;
 const MANIFEST_NAME = /\.(ya?ml|json)$/i;
 
