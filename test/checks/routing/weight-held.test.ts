@@ -30,13 +30,20 @@ fires(
 );
 fires('a step that has passed', behindStep(), 'error ReplicaSet/shop-555bdf894f', /held at 10%/);
 fires('pods that are starting', behindStep({ starting: true }), 'info ReplicaSet/shop-555bdf894f');
+const backOnStable = () =>
+  altered(unready(behind('nginx'), 'stable', 1), (scene) => {
+    scene.rollout.status.abort = true;
+    scene.one('Service', 'shop-canary').spec.selector[HASH] = scene.rollout.status.stableRS;
+  });
 fires(
-  'an abort whose canary Service is back on stable',
-  () =>
-    altered(unready(behind('nginx'), 'stable', 1), (scene) => {
-      scene.rollout.status.abort = true;
-      scene.one('Service', 'shop-canary').spec.selector[HASH] = scene.rollout.status.stableRS;
-    }),
+  'an abort whose canary Service is on stable between two flips',
+  backOnStable,
+  'error ReplicaSet/shop-555bdf894f',
+  /aborted pods again/,
+);
+fires(
+  'the same with no aborted pod left',
+  () => unready(backOnStable(), 'canary'),
   'info ReplicaSet/shop-555bdf894f',
   /Both sides/,
 );

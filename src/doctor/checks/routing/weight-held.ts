@@ -71,7 +71,7 @@ function waitsForSubsets(subject: Subject, stable: ReplicaSet, recorded: number)
   }));
 }
 
-/** A canary Service goes back to stable by itself after an abort or undo, and then its weight does no harm. */
+/** A canary Service goes back to stable by itself after an abort or undo. */
 function leadsOnlyToStable(subject: Subject): boolean {
   const lanes = lanesOf(drivenWays(subject)).filter(({ lane }) => lane.backend.side === 'canary');
   return lanes.length > 0 && lanes.every(({ lane }) => pinnedHashOf(lane.target) === subject.rollout.status?.stableRS);
@@ -95,9 +95,13 @@ function findingFor(subject: Subject, { replicaSet, needed, rule }: Wait, record
     evidence: [...describeUnready(pods, now), ...(refused?.message ? [refused.message] : []), rule],
   };
   if (retreating && leadsOnlyToStable(subject)) {
-    return [
-      { ...held, severity: 'info', evidence: [...held.evidence, 'Both sides select the stable pods meanwhile.'] },
-    ];
+    const flips = isUpdating(rollout) && availableIn(known(subject.newReplicaSet)) > 0;
+    held.evidence.push(
+      flips
+        ? 'The canary side selects stable at this instant, but each pass points it at the aborted pods again while they run.'
+        : 'Both sides select the stable pods meanwhile.',
+    );
+    if (!flips) return [{ ...held, severity: 'info' }];
   }
   if (!failing) return role === 'stable' ? [{ ...held, severity: 'info' }] : [];
   const why =
