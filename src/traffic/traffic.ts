@@ -68,7 +68,10 @@ function directServices(survey: Survey, routes: Route[]): Service[] {
   }
   if (!hasRouter(rollout)) return common.length > 0 || pair.stable ? common : subject.memo(requestServicesOf);
   const inMesh = routes.some(({ managed, mesh }) => managed && mesh);
-  return (inMesh ? common : exposed).filter((service) => !routes.some((route) => meshCovers(route, service)));
+  const uncovered = common.filter((service) => !routes.some((route) => meshCovers(route, service)));
+  // ALB's root Service only lends its name to the action, if callers have another that the mesh splits.
+  const placeholder = uncovered.length < common.length ? survey.routing.alb?.rootService : undefined;
+  return uncovered.filter((service) => exposed.includes(service) || (inMesh && service.metadata.name !== placeholder));
 }
 
 /** Stands in for a router that cannot be read, so that the Services behind it are still checked. */

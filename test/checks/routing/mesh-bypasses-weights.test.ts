@@ -1,4 +1,4 @@
-import { altered, asManifests, behind, casesOf, recording, service } from './support.js';
+import { altered, asManifests, behind, canaryIn, casesOf, recording, service } from './support.js';
 
 const { fires, silent, mended } = casesOf('mesh-bypasses-weights');
 
@@ -39,3 +39,9 @@ silent('an SMI root that another finding calls missing', () =>
     scene.one('TrafficSplit').spec.service = 'root';
   }),
 );
+const withAlbRoot = (rootService) => () =>
+  altered(covered({})().add(service('shop-root')), (scene) => {
+    canaryIn(scene).trafficRouting.alb = { ingress: 'shop', rootService, servicePort: 80 };
+  });
+silent("the Service that names an ALB's action", withAlbRoot('shop-root'));
+fires('another Service beside an ALB', withAlbRoot('shop'), 'warning VirtualService/shop', /Service\/shop-root/);

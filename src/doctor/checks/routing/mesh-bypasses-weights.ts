@@ -12,7 +12,8 @@ export const meshBypassesWeights: Check = {
     fault:
       'A Service selects every revision, and the mesh route does not apply to its callers: the VirtualService is bound to a gateway only, lacks the host or is not exported, or the TrafficSplit has another root. Whoever dials that Service is split by pod count. The API does not show whether anyone does, so it is a warning.',
     remedy: "Add `mesh` to the gateways and the Service's host to the hosts, or make it the root Service.",
-    sound: 'Headless and metrics Services, and routers that are no mesh.',
+    sound:
+      'Headless and metrics Services, the `rootService` of an ALB beside a Service that the mesh splits, and routers that are no mesh.',
   },
   judgesManifests: true,
   *run(subject) {
