@@ -57,7 +57,7 @@ export function pinnedHashOf({ selectors }: Target): string | undefined {
   return selectors.map(({ labels }) => labels[HASH_LABEL]).findLast(Boolean);
 }
 
-export function selectorOf(service: Service): PodSelector {
+function selectorOf(service: Service): PodSelector {
   return { labels: service.spec?.selector ?? {}, at: { kind: SERVICES, object: service, path: ['spec', 'selector'] } };
 }
 

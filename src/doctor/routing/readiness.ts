@@ -17,7 +17,7 @@ export function unreadyFor(pod: Pod, now: number): number {
 }
 
 /** A pod that has never been ready keeps the Ready condition that it got when the kubelet took it. */
-export function readinessChangedLater(pod: Pod): boolean {
+function readinessChangedLater(pod: Pod): boolean {
   const started = timeOf(pod.status?.startTime);
   return started !== undefined && readinessChangeOf(pod) - started > 2 * SECOND;
 }

@@ -2,7 +2,7 @@ import { defineKind, type Kind, type ObjectOf } from '../../../model/kind.js';
 import { conditionsShape } from '../../../model/object.js';
 import { anything, type Fitted, listOf, number, record, text, texts } from '../../../model/shape.js';
 
-export const GROUP = 'gateway.networking.k8s.io';
+const GROUP = 'gateway.networking.k8s.io';
 
 const parentShape = record({ kind: text, name: text, namespace: text, sectionName: text, port: number });
 export type Parent = Fitted<typeof parentShape>;
