@@ -58,10 +58,13 @@ export class Client {
     return Date.now() + this.clockOffset;
   }
 
-  async json<T>(request: Request): Promise<T> {
+  /** `preview` sees the reply before it is parsed, which takes long for a large one. */
+  async json<T>(request: Request, preview?: (text: string) => Promise<void>): Promise<T> {
     for (let tries = 0, waited = 0; ; tries++) {
       try {
-        const body = parseObject(await this.text(request));
+        const text = await this.text(request);
+        await preview?.(text);
+        const body = parseObject(text);
         if (body) return body as T;
         const message = `the reply from ${this.address} is incomplete, or not from a Kubernetes API server`;
         throw new KubeError(

@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import type { Client } from './client.js';
 import { failedWith, KubeError } from './error.js';
 import { type Address, requestTo } from './resource.js';
@@ -24,19 +25,32 @@ interface Page {
 }
 
 const PAGE_SIZE = 500;
+/** Built-in kinds have it before their items, so the server can prepare the next page while this one is parsed. */
+const EARLY_TOKEN = /^[^[]*"continue":"([\w-]+)"/;
 
 async function pages<T>(client: Client, selection: Selection<T>, limit?: number, from?: '0'): Promise<Listing<T>> {
   const { address, labelSelector, fieldSelector, adopt, signal } = selection;
+  const askedAhead = new Map<string | undefined, Promise<Page>>();
+  const ask = (token: string | undefined): Promise<Page> => {
+    const start = token ? { continue: token } : { resourceVersion: from };
+    const request = requestTo('list', address, { labelSelector, fieldSelector, limit, ...start });
+    return client.json<Page>({ ...request, signal }, askAhead);
+  };
+  const askAhead = async (text: string): Promise<void> => {
+    const token = EARLY_TOKEN.exec(text)?.[1];
+    if (!token || askedAhead.has(token)) return;
+    const page = ask(token);
+    askedAhead.set(token, page);
+    // Its failure is reported in its turn.
+    page.catch(() => {});
+    await setImmediate();
+  };
+
   const items: T[] = [];
   let next: string | undefined;
   for (;;) {
-    const parameters = {
-      labelSelector,
-      fieldSelector,
-      limit,
-      ...(next ? { continue: next } : { resourceVersion: from }),
-    };
-    const page = await client.json<Page>({ ...requestTo('list', address, parameters), signal });
+    const page = await (askedAhead.get(next) ?? ask(next));
+    askedAhead.delete(next);
     if (page.items !== null && !Array.isArray(page.items))
       throw new KubeError('server', `the reply from ${client.address} is not a list of ${address.plural}`);
     for (const item of page.items ?? []) items.push(adopt(item));

@@ -1,4 +1,6 @@
 import { type Overview, overviewOf } from '../../doctor/overview.js';
+import { ANALYSIS_RUNS, EXPERIMENTS } from '../../model/kinds/analysis.js';
+import type { KubeObject } from '../../model/object.js';
 import type { Snapshot } from '../../model/snapshot.js';
 import { overviewJson, overviewLines } from '../../render/overview.js';
 import { findSubject } from '../../rollout/lookup.js';
@@ -9,7 +11,11 @@ import type { GetFlags } from './flags.js';
 
 export async function getRollout(context: Context, name: string, flags: GetFlags): Promise<void> {
   const input = await openInput(context, flags, { allowStale: true });
-  const compute = (snapshot: Snapshot): Overview => overviewOf(findSubject(snapshot, input.namespace, name));
+  const compute = (snapshot: Snapshot): Overview => {
+    // These need nothing from the Rollout. Asked beside it, they leave open connections for the reads that do.
+    for (const kind of [ANALYSIS_RUNS, EXPERIMENTS]) snapshot.list<KubeObject>(kind, input.namespace);
+    return overviewOf(findSubject(snapshot, input.namespace, name));
+  };
   const { value } = await loadWithSecondLook(input, compute, ({ report }) => [report]);
   if (flags.output) context.out.data(flags.output, overviewJson(value));
   else context.out.lines(overviewLines(value, input.connection));
