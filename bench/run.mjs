@@ -5,6 +5,7 @@ import { execFileSync, spawnSync } from 'node:child_process';
 import { mkdtempSync, openSync, rmSync, statSync } from 'node:fs';
 import { cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
 import { apiOf } from './api.mjs';
@@ -37,7 +38,11 @@ async function withServer(use) {
   const { kubeconfig, stop } = await (await import(outfile)).startControlPlane(folder);
   try {
     const crd = process.env.ROLLOUT_CRD;
-    if (crd) kubectl(kubeconfig, ['replace', '-f', crd]);
+    if (crd) {
+      kubectl(kubeconfig, ['replace', '-f', crd]);
+      // The server refuses writes while it swaps the kind's storage, and no condition tells when that is over.
+      await sleep(5000);
+    }
     await use(kubeconfig, folder);
   } finally {
     await stop();
