@@ -15,7 +15,7 @@ function median(values) {
 }
 
 /** The median time and peak memory of each command. They take turns, so that a busy moment slows them all. */
-export function race(commands, kubeconfig, runs = 11) {
+export function race(commands, kubeconfig, runs = 31) {
   const rounds = Array.from({ length: runs }, () => commands.map((argv) => runOnce(argv, kubeconfig)));
   return commands.map((_, index) => ({
     milliseconds: median(rounds.map((round) => round[index].milliseconds)),
