@@ -1,4 +1,5 @@
 import { isLive, refLabel } from '../../../model/object.js';
+import { stepsOf } from '../../../rollout/steps.js';
 import type { Defect, Route } from '../../route.js';
 import type { Survey } from '../../survey.js';
 import { type Destination, type DestinationRule, PROTOCOLS, VIRTUAL_SERVICES, type VirtualService } from './kinds.js';
@@ -42,10 +43,24 @@ function asDeclared(object: VirtualService): VirtualService | undefined {
   }
 }
 
-function isKept({ routing, pair }: Survey, { host = '', subset }: Destination): boolean {
+/** The controller adds these itself, and names each for its Rollout and its template unless the step gives a name. */
+function isExperimentService({ rollout }: Survey, name: string): boolean {
+  return stepsOf(rollout)
+    .flatMap(({ experiment }) => experiment?.templates ?? [])
+    .some(({ name: template, service }) =>
+      service?.name
+        ? name === service.name
+        : name.startsWith(`${rollout.metadata.name}-`) && name.endsWith(`-${template}`),
+    );
+}
+
+function isKept(survey: Survey, { host = '', subset }: Destination): boolean {
+  const { routing, pair } = survey;
+  const [service = ''] = host.split('.');
   const { canarySubsetName, stableSubsetName, additionalSubsetNames = [] } = routing.istio?.destinationRule ?? {};
   return (
-    [pair.stable, pair.canary].includes(host.split('.')[0] ?? '') ||
+    [pair.stable, pair.canary].includes(service) ||
+    isExperimentService(survey, service) ||
     (subset !== undefined && [canarySubsetName, stableSubsetName, ...additionalSubsetNames].includes(subset))
   );
 }
