@@ -65,3 +65,25 @@ test('survives fields that are cut, dropped and retyped, and places each finding
   });
   fc.assert(property, { seed: 7, numRuns: 600 });
 });
+
+test("an Ingress to a Service for every revision is a finding, unless that Service is SMI's root", () => {
+  const { objects, rollout } = recording('traffic/smi-split-at-second-stop');
+  const metadata = { name: 'front', namespace: rollout.metadata.namespace };
+  const service = {
+    apiVersion: 'v1',
+    kind: 'Service',
+    metadata,
+    spec: { selector: rollout.spec.selector.matchLabels, ports: [{ port: 80, targetPort: 'http' }] },
+  };
+  const paths = [{ path: '/', pathType: 'Prefix', backend: { service: { name: 'front', port: { number: 80 } } } }];
+  const ingress = {
+    apiVersion: 'networking.k8s.io/v1',
+    kind: 'Ingress',
+    metadata,
+    spec: { rules: [{ http: { paths } }] },
+  };
+  const ids = () => findingsIn(...objects, service, ingress).map(({ id }) => id);
+  expect(ids()).toContain('entry-point-unmanaged');
+  rollout.spec.strategy.canary.trafficRouting.smi.rootService = 'front';
+  expect(ids()).toEqual([]);
+});

@@ -1,5 +1,5 @@
 import { uniqueBy } from '../../../model/collections.js';
-import { refLabel, refOf } from '../../../model/object.js';
+import { isLive, refLabel, refOf } from '../../../model/object.js';
 import { canaryOf } from '../../../rollout/steps.js';
 import type { Subject } from '../../../rollout/subject.js';
 import { isEmpty, type Lane } from '../../../traffic/flow.js';
@@ -25,7 +25,9 @@ function toEveryRevision(subject: Subject, way: Way, { target: { service } }: La
   const leftToMesh = driven.some((it) =>
     direct ? it.mesh : service && it.router !== route.router && meshCovers(it, service),
   );
-  if (!service || leftToMesh) return [];
+  // Manifests lack the TrafficSplit that the controller will generate for this Service.
+  const futureRoot = isLive(subject.rollout) ? undefined : canaryOf(subject.rollout)?.trafficRouting?.smi?.rootService;
+  if (!service || leftToMesh || service.metadata.name === futureRoot) return [];
   const { stable } = pairOf(subject.rollout);
   const intended = intendedShareOf(subject);
   const entry = direct
