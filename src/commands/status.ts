@@ -8,7 +8,7 @@ import { formatMilestone, type Milestone, parseMilestone } from '../rollout/mile
 import type { Phase } from '../rollout/phase.js';
 import { summaryOf } from '../rollout/summary.js';
 import type { Context } from './shared/context.js';
-import { endingOf } from './shared/ending.js';
+import { endingOf, INTERRUPTED_EXIT } from './shared/ending.js';
 import { duration, outputOption, wholeNumber, withExamples } from './shared/flags.js';
 import { rolloutName } from './shared/names.js';
 import { Wait } from './status/wait.js';
@@ -28,7 +28,6 @@ interface Conclusion {
   exitCode: number;
 }
 
-const INTERRUPTED_EXIT = 130;
 /** A failure is reported without doctor's answer rather than later than this. */
 const DIAGNOSIS_LIMIT = 5 * SECOND;
 

@@ -5,11 +5,10 @@ import { known, knownAll, needAll, type Unread } from '../model/read.js';
 import { enumerate } from '../model/wording.js';
 import { lastAttempts, revisionFailureOf } from './revision-outcome.js';
 import { revisionTemplateOf, withoutDefaults } from './revision-template.js';
-import { hashOf, type Role, revisionOf, rolesOf } from './revisions.js';
+import { formerRevisionsOf, hashOf, type Role, revisionOf, rolesOf } from './revisions.js';
 import type { Subject } from './subject.js';
 
 const CHANGE_CAUSE_ANNOTATION = 'kubernetes.io/change-cause';
-const FORMER_REVISIONS_ANNOTATION = 'rollout.argoproj.io/revision-history';
 /** Worst first. */
 const TEST_RESULTS = ['Failed', 'Error', 'Inconclusive', 'Running', 'Pending', 'Terminated', 'Successful'];
 
@@ -47,10 +46,6 @@ export interface Comparison {
 function resultOf({ metadata, spec, status }: AnalysisRun | Experiment): string {
   const wasCutShort = spec?.terminate && metadata.labels?.['rollout-type'] !== 'Background';
   return wasCutShort && status?.phase === 'Successful' ? 'Terminated' : (status?.phase ?? 'Pending');
-}
-
-function formerRevisionsOf({ metadata }: ReplicaSet): number[] {
-  return (metadata.annotations?.[FORMER_REVISIONS_ANNOTATION]?.match(/\d+/g) ?? []).map(Number);
 }
 
 export function historyOf(subject: Subject): History {

@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
+import { jsonAnnotationOf } from '../model/annotations.js';
 import { type PodTemplate, podMetadataShape } from '../model/kinds/pod.js';
 import { EPHEMERAL_METADATA_ANNOTATION, HASH_LABEL } from '../model/kinds/rollout.js';
 import type { ReplicaSet } from '../model/kinds/workloads.js';
@@ -12,12 +13,9 @@ const PREFERRED = 'preferredDuringSchedulingIgnoredDuringExecution';
 const affinityTerm = record({ labelSelector: selectorShape });
 
 /** The labels and annotations that the controller noted as its own, for the role that the ReplicaSet has now. */
-function ephemeralMetadataOf({ metadata }: ReplicaSet): NonNullable<PodTemplate['metadata']> {
-  try {
-    return podMetadataShape.fit(JSON.parse(metadata.annotations?.[EPHEMERAL_METADATA_ANNOTATION] ?? '{}')) ?? {};
-  } catch {
-    return {};
-  }
+export function ephemeralMetadataOf(replicaSet: ReplicaSet): NonNullable<PodTemplate['metadata']> {
+  // The controller also takes a note that it cannot read for none.
+  return jsonAnnotationOf(replicaSet, EPHEMERAL_METADATA_ANNOTATION, podMetadataShape) ?? {};
 }
 
 function dropKeys(map: Labels | undefined, keys: string[]): void {

@@ -8,6 +8,12 @@ export function revisionOf({ metadata }: KubeObject): number {
   return /^\d+$/.test(revision) ? Number(revision) : 0;
 }
 
+/** The numbers that a ReplicaSet had before it was rolled back to. */
+export function formerRevisionsOf({ metadata }: KubeObject): number[] {
+  const listed = metadata.annotations?.['rollout.argoproj.io/revision-history']?.split(',') ?? [];
+  return listed.map(Number).filter((revision) => Number.isInteger(revision) && revision > 0);
+}
+
 export function hashOf({ metadata }: KubeObject): string | undefined {
   return metadata.labels?.[HASH_LABEL];
 }

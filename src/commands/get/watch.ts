@@ -3,7 +3,7 @@ import { SECOND } from '../../model/time.js';
 import { type Standing, standingOf } from '../../rollout/goal.js';
 import { findObject } from '../../rollout/lookup.js';
 import type { Context } from '../shared/context.js';
-import { endingOf } from '../shared/ending.js';
+import { endingOf, INTERRUPTED_EXIT } from '../shared/ending.js';
 import { clusterName, placeOf } from '../shared/terminal.js';
 import type { GetFlags } from './flags.js';
 import { ANALYSIS_RUN_LENS, EXPERIMENT_LENS, type Lens, rolloutLens } from './watch/lenses.js';
@@ -16,8 +16,6 @@ export interface Watched {
   /** Without one, every Rollout of the namespace. */
   name?: string;
 }
-
-const INTERRUPTED_EXIT = 130;
 
 /** Ends `--until-done` as `status` would: only a revision that was seen to finish is a success. */
 function conclude(context: Context, standing: Standing | undefined, cause: unknown): void {

@@ -1,6 +1,8 @@
 import { SECOND } from '../../model/time.js';
 import type { Context } from './context.js';
 
+export const INTERRUPTED_EXIT = 130;
+
 /** A longer timer would fire at once. */
 const LONGEST_TIMER = 2 ** 31 - 1;
 

@@ -1,5 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { Context } from './context.js';
+import { INTERRUPTED_EXIT } from './ending.js';
 import { duration, wholeNumber } from './flags.js';
 import type { Patience } from './polling.js';
 
@@ -9,8 +10,6 @@ export interface WriteFlags {
   wait?: boolean;
   timeout?: number;
 }
-
-const INTERRUPTED_EXIT = 130;
 
 function dryRunMode(value: string): string {
   if (['client', 'server', 'none'].includes(value)) return value;

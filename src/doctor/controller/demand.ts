@@ -5,6 +5,7 @@ import { formatSpan, formatTime, timeOf } from '../../model/time.js';
 import { holdOf } from '../../rollout/hold.js';
 import { phaseOf, unobservedWriteOf } from '../../rollout/phase.js';
 import type { Subject } from '../../rollout/subject.js';
+import { latest } from '../stall/activity.js';
 
 /** Something that a working controller would have done within a second or two. */
 export interface Arrears {
@@ -14,14 +15,9 @@ export interface Arrears {
   age: number | undefined;
 }
 
-function latest(timestamps: (string | undefined)[]): number | undefined {
-  const times = timestamps.flatMap((timestamp) => timeOf(timestamp) ?? []);
-  return times.length > 0 ? Math.max(...times) : undefined;
-}
-
 /** The last time at which some controller is known to have worked on this Rollout. */
 export function lastStatusTimeOf({ status }: Rollout): number | undefined {
-  return latest((status?.conditions ?? []).map(({ lastUpdateTime }) => lastUpdateTime));
+  return latest((status?.conditions ?? []).map(({ lastUpdateTime }) => timeOf(lastUpdateTime)));
 }
 
 function lastEditOf({ metadata }: KubeObject): string[] {
@@ -41,7 +37,7 @@ export function arrearsOf(subject: Subject): Arrears | undefined {
   const write = unobservedWriteOf(subject);
   if (write) {
     const workload = rollout.spec?.workloadRef && known(subject.workload);
-    const edited = latest([...lastEditOf(rollout), ...(workload ? lastEditOf(workload.object) : [])]);
+    const edited = latest([...lastEditOf(rollout), ...(workload ? lastEditOf(workload.object) : [])].map(timeOf));
     const behind = Number(status.observedGeneration) < (metadata.generation ?? 0);
     const generations = `the Rollout is at generation ${metadata.generation}, but its status is from generation ${status.observedGeneration}`;
     if (behind) return since(generations, edited);
@@ -53,7 +49,7 @@ export function arrearsOf(subject: Subject): Arrears | undefined {
   }
   const hold = holdOf(rollout);
   if (status.promoteFull && hold && hold.type !== 'manual') {
-    return since('the Rollout is still paused after a full promotion', latest(lastEditOf(rollout)));
+    return since('the Rollout is still paused after a full promotion', latest(lastEditOf(rollout).map(timeOf)));
   }
   if (hold?.type !== 'timer' || hold.until === undefined || hold.until > now || status.abort) return undefined;
   return since(`its timed pause should have ended at ${formatTime(hold.until)}`, hold.until);

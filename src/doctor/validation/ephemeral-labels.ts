@@ -1,11 +1,10 @@
-import { podMetadataShape } from '../../model/kinds/pod.js';
 import { EPHEMERAL_METADATA_ANNOTATION, HASH_LABEL, ROLLOUTS, type Rollout } from '../../model/kinds/rollout.js';
 import type { ReplicaSet } from '../../model/kinds/workloads.js';
 import { REPLICA_SETS } from '../../model/kinds/workloads.js';
 import type { Labels } from '../../model/object.js';
 import { type Patch, patchOf } from '../../model/patch.js';
 import { matches, type Selector } from '../../model/selector.js';
-import type { Fitted } from '../../model/shape.js';
+import { ephemeralMetadataOf } from '../../rollout/revision-template.js';
 import { hashOf } from '../../rollout/revisions.js';
 import { termsOn } from './selector-rules.js';
 
@@ -49,15 +48,6 @@ export function blocksOf({ spec }: Rollout, selector: Selector): Block[] {
   });
 }
 
-function notedOn({ metadata }: ReplicaSet): Fitted<typeof podMetadataShape> {
-  try {
-    return podMetadataShape.fit(JSON.parse(metadata.annotations?.[EPHEMERAL_METADATA_ANNOTATION] ?? '{}')) ?? {};
-  } catch {
-    // The controller also takes a note that it cannot read for none.
-    return {};
-  }
-}
-
 function roleOf({ status = {} }: Rollout, replicaSet: ReplicaSet): Block['role'] | undefined {
   const hash = hashOf(replicaSet);
   if (hash === (status.stableRS || status.currentPodHash)) return 'stable';
@@ -67,14 +57,14 @@ function roleOf({ status = {} }: Rollout, replicaSet: ReplicaSet): Block['role']
 export function noteOf(rollout: Rollout, blocks: Block[], replicaSet: ReplicaSet): Note {
   const selector = replicaSet.spec?.selector ?? {};
   const wanted = blocks.find(({ role }) => role === roleOf(rollout, replicaSet))?.labels ?? {};
-  const needed = Object.keys(notedOn(replicaSet).labels ?? {}).filter((key) => !accepts(selector, key));
+  const needed = Object.keys(ephemeralMetadataOf(replicaSet).labels ?? {}).filter((key) => !accepts(selector, key));
   const removed = needed.filter((key) => !Object.hasOwn(wanted, key));
   const overwritten = Object.keys(wanted).filter((key) => !accepts(selector, key, wanted[key]));
   return { replicaSet, needed, refused: [...removed, ...overwritten] };
 }
 
 export function trimNote({ replicaSet, needed }: Note): Patch {
-  const noted = notedOn(replicaSet);
+  const noted = ephemeralMetadataOf(replicaSet);
   const labels = Object.fromEntries(Object.entries(noted.labels ?? {}).filter(([key]) => !needed.includes(key)));
   const annotations = { [EPHEMERAL_METADATA_ANNOTATION]: JSON.stringify({ ...noted, labels }) };
   return patchOf(REPLICA_SETS, replicaSet, { metadata: { annotations } });

@@ -2,7 +2,7 @@ import type { ReplicaSet } from '../../model/kinds/workloads.js';
 import { known, needAll } from '../../model/read.js';
 import { enumerate } from '../../model/wording.js';
 import { revisionFailureOf } from '../revision-outcome.js';
-import { isUpdating, revisionOf } from '../revisions.js';
+import { formerRevisionsOf, isUpdating, revisionOf } from '../revisions.js';
 import type { Subject } from '../subject.js';
 import { Refusal } from './plan.js';
 import { hasUnseenTemplate } from './position.js';
@@ -10,11 +10,6 @@ import { hasUnseenTemplate } from './position.js';
 export interface UndoTarget {
   replicaSet: ReplicaSet;
   warnings: string[];
-}
-
-/** A ReplicaSet that is used again gets a new number, and the controller notes the old ones. */
-function formerRevisionsOf({ metadata }: ReplicaSet): number[] {
-  return metadata.annotations?.['rollout.argoproj.io/revision-history']?.split(',').map(Number) ?? [];
 }
 
 function newestFirst(subject: Subject): ReplicaSet[] {

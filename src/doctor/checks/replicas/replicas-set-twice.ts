@@ -1,3 +1,4 @@
+import { lastAppliedOf } from '../../../model/annotations.js';
 import { sum } from '../../../model/collections.js';
 import { eventTime, type KubeEvent } from '../../../model/kinds/core.js';
 import { ROLLOUTS, type Rollout } from '../../../model/kinds/rollout.js';
@@ -19,15 +20,6 @@ const IGNORE_RULE = `ignoreDifferences:
 syncPolicy:
   syncOptions: [RespectIgnoreDifferences=true]`;
 
-function lastAppliedOf({ metadata }: Rollout): Rollout | undefined {
-  const applied = metadata.annotations?.['kubectl.kubernetes.io/last-applied-configuration'];
-  try {
-    return applied ? ROLLOUTS.shape.fit(JSON.parse(applied)) : undefined;
-  } catch {
-    return undefined;
-  }
-}
-
 function isApplier({ metadata }: Rollout, name: string): boolean {
   return (
     !!syncToolOfManager(name) ||
@@ -37,7 +29,7 @@ function isApplier({ metadata }: Rollout, name: string): boolean {
 
 /** The replica count in the manifest that is applied, and how that is known. */
 function declarationOf(rollout: Rollout): { replicas: number; source?: string } | undefined {
-  const applied = lastAppliedOf(rollout);
+  const applied = lastAppliedOf(rollout, ROLLOUTS.shape);
   const replicas = (applied ?? rollout).spec?.replicas;
   if (replicas === undefined) return undefined;
   if (applied) return { replicas, source: 'It is in the last-applied configuration' };
@@ -51,7 +43,7 @@ function declarationOf(rollout: Rollout): { replicas: number; source?: string } 
 /** The manager of a sync that may have set the count, which the autoscaler has since taken back. */
 function displacedApplierOf(rollout: Rollout): string | undefined {
   if (
-    lastAppliedOf(rollout) ||
+    lastAppliedOf(rollout, ROLLOUTS.shape) ||
     !writersOf(rollout, 'spec', 'replicas').some(({ subresource }) => subresource === 'scale')
   )
     return undefined;

@@ -1,3 +1,4 @@
+import { lastAppliedOf } from '../../../model/annotations.js';
 import { isLive, refLabel } from '../../../model/object.js';
 import { stepsOf } from '../../../rollout/steps.js';
 import type { Defect, Route } from '../../route.js';
@@ -34,13 +35,7 @@ export function* doomedSubsets(
 
 /** What was asked for, before the controller changed it. */
 function asDeclared(object: VirtualService): VirtualService | undefined {
-  if (!isLive(object)) return object;
-  try {
-    const applied = object.metadata.annotations?.['kubectl.kubernetes.io/last-applied-configuration'];
-    return VIRTUAL_SERVICES.shape.fit(JSON.parse(applied ?? '{}'));
-  } catch {
-    return undefined;
-  }
+  return isLive(object) ? lastAppliedOf(object, VIRTUAL_SERVICES.shape) : object;
 }
 
 /** The controller adds these itself, and names each for its Rollout and its template unless the step gives a name. */
